@@ -1,0 +1,159 @@
+import type { ArtifactRef, Properties } from '../definition/model.ts';
+import type { Row } from '../rows/row.ts';
+import type { PassedOver, Progress } from '../runtime/executions.ts';
+import type { FileStamp } from '../storage/fingerprint.ts';
+import type { ArtifactContext, Awaitable, PartitionPlan } from './interfaces.ts';
+import type { Settings } from './settings.ts';
+
+// The contract between the runtime and the built-ins. Everything stored or passed between threads is plain JSON.
+
+/** A path that one of the job's built-ins declares. An input may be a glob, and an output may hold `{column}`. */
+export interface DeclaredFile {
+  step: string;
+  ref: string;
+  direction: 'input' | 'output';
+  path: string;
+  settings: Settings;
+}
+
+export interface BuiltInContext extends ArtifactContext {
+  readonly workingFolder: string;
+  /** When the instance began, in milliseconds: `now()` on every attempt. */
+  readonly clock: number;
+  /** For staging files' names. Unique to the workspace, instance and step, and equal on every attempt. */
+  readonly stagingTag: string;
+  /** A private folder for this step or partition, kept until the instance ends. `makeFolder` it before use. */
+  readonly scratchFolder: string;
+  /** `share` is what a built-in mapper gave this partition, else undefined. */
+  readonly partition: { index: number; share: unknown } | null;
+  /** The step's reader, for a mapper. */
+  readonly stepReader: ArtifactRef | null;
+  /**
+   * The column names that the step's processor needs, known before its reader opens. They tell the header from a
+   * title above it. Empty when nothing is known.
+   */
+  expectedColumns(): readonly string[];
+  declaredFiles(): readonly DeclaredFile[];
+  /** Builds another built-in with this context, such as the reader of a lookup file. The caller opens and closes it. */
+  create<BuiltIn>(ref: string, properties: Properties): Promise<BuiltIn>;
+  /** Adds a sentence to the run's report. */
+  note(text: string): void;
+  /** Records a file read other than by the step's reader, so that a resume notices a change to it. */
+  recordInput(input: InputState): void;
+  /**
+   * For a batchlet: hands over complete, synced files, which the step publishes when `process` has returned.
+   * Readers' and writers' files need no such call.
+   */
+  recordOutput(output: Publication): void;
+  /** For a batchlet: sets the step's row account, such as the rows that a query read and wrote. */
+  recordRows(rows: { in: number; written: number }): void;
+}
+
+/** An input as a checkpoint knew it. */
+export interface InputState {
+  path: string;
+  stamp: FileStamp;
+  /** CRC-32 of the whole file, once it has been read to its end. */
+  checksum?: number;
+  /**
+   * Present while a file is partly read and may still be edited past this point. `inputChange` compares it;
+   * the runtime only stores it.
+   */
+  consumed?: { bytes: number; checksum: number; encoding?: string };
+  rows?: number;
+}
+
+export interface ReaderCheckpoint {
+  position: unknown;
+  /** Every file read so far, wholly or partly, but none that is still to come. */
+  inputs: InputState[];
+  passedOver: PassedOver;
+}
+
+/**
+ * Built-in readers and writers are rewindable. `mark` is a commit in memory: it runs for every chunk, so it should
+ * allocate nothing. `seal` runs a few times a second and turns the last mark, even if work has gone on past it, into a
+ * checkpoint that `open` accepts, in a new process or after `close`. `open` itself sets the first mark.
+ */
+export interface BuiltInReader {
+  /** The host has already checked, with `inputChange`, that what the checkpoint consumed is unchanged. */
+  open(checkpoint: ReaderCheckpoint | null): Promise<void>;
+  /** After a `DataError`, which carries its place and raw text, the next call gives the next record. */
+  readItem(): Awaitable<Row | null>;
+  /** The columns of the first input, once open; null where only rows can tell. */
+  readonly columns: Row['columns'] | null;
+  mark(): void;
+  seal(): ReaderCheckpoint;
+  progress(): Progress | null;
+  close(): Awaitable<void>;
+}
+
+export interface BuiltInProcessor {
+  /** The names of the input columns that it uses. */
+  readonly neededColumns: readonly string[];
+  /** Checks itself against the reader's columns, where they are known, and gives the columns of its output. */
+  open(columns: Row['columns'] | null): Promise<Row['columns'] | null>;
+  /** Takes a `Row`, or whatever a user's reader gave. */
+  processItem(item: unknown): Awaitable<Row | null>;
+}
+
+/** The first `size` bytes of a staging file. */
+export interface StagedFile {
+  path: string;
+  size: number;
+  checksum: number;
+}
+
+export interface WriterCheckpoint {
+  position: unknown;
+  /** The host checks these before a resume, and removes them when the instance is abandoned or the step is published. */
+  staged: StagedFile[];
+}
+
+/** A complete, synced file in its target's folder, ready to be renamed over it. */
+export interface Publication extends StagedFile {
+  target: string;
+  rows?: number;
+}
+
+export interface BuiltInWriter {
+  /**
+   * Cuts the staging back to the checkpoint. Fails at once if the target could not be replaced.
+   * `columns` are those of the rows to come, where known, so that an output with no rows still gets its header.
+   */
+  open(checkpoint: WriterCheckpoint | null, columns: Row['columns'] | null): Promise<void>;
+  /**
+   * Takes `Row`s, or whatever a user's artifact gave. All or nothing, and it keeps no hold on the list.
+   * A value that the format cannot hold is a `DataError` with its `itemIndex`.
+   */
+  writeItems(items: readonly unknown[]): Awaitable<void>;
+  mark(): void;
+  /** Undoes what was written since the last mark. */
+  rewind(): void;
+  /**
+   * Resolves once all up to the last mark is synced. The mark is captured before the first `await`, as writing goes on
+   * meanwhile. Calls never overlap, and `close` waits its turn.
+   */
+  seal(): Promise<WriterCheckpoint>;
+  /** Never publishes. */
+  close(): Awaitable<void>;
+  /**
+   * Builds the complete outputs from the final checkpoints: one, or one for each partition that had these settings, in
+   * order. It is called on an instance that is not open, and again after a crash, so the pieces must stay valid.
+   */
+  assemble(pieces: WriterCheckpoint[]): Promise<Publication[]>;
+}
+
+export interface BuiltInPlan extends PartitionPlan {
+  /** For each partition, what its reader finds in `context.partition.share`. */
+  shares: unknown[];
+  /** The size of each share, in the unit of the reader's progress. */
+  sizes: number[];
+  /** Files that must not change at all while the plan stands. */
+  inputs: InputState[];
+}
+
+/** Its plan is made once and stored with the instance. */
+export interface BuiltInMapper {
+  mapPartitions(): Promise<BuiltInPlan>;
+}

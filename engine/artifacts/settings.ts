@@ -1,0 +1,71 @@
+import { resolve } from 'node:path';
+import type { ArtifactRef } from '../definition/model.ts';
+import { StepwellError } from '../errors.ts';
+import { didYouMean } from '../suggestion.ts';
+import type { Declaration, PropertyDeclaration } from './declaration.ts';
+
+export type Settings = Record<string, string | number | boolean | undefined>;
+
+function choiceOf({ choices = [] }: PropertyDeclaration, value: string): string | undefined {
+  return choices.find((choice) => choice.toLowerCase() === value.trim().toLowerCase());
+}
+
+function valueProblem(property: PropertyDeclaration, value: string): string | undefined {
+  if (property.type === 'integer' && !/^\s*\d{1,15}\s*$/.test(value)) return `"${value}" is not a whole number.`;
+  if (property.type === 'boolean' && !/^\s*(true|false)\s*$/i.test(value)) return `"${value}" is not true or false.`;
+  if (property.type === 'choice' && choiceOf(property, value) === undefined) {
+    return `"${value}" is not one of ${property.choices?.join(', ')}.`;
+  }
+  return property.check?.(value);
+}
+
+/** What is wrong with giving a built-in this property, if anything. Pass no value when it is not known yet. */
+export function propertyProblem(declaration: Declaration, name: string, value?: string): string | undefined {
+  const known = Object.keys(declaration.properties);
+  if (!known.includes(name)) {
+    const hint = didYouMean(name, known) || (known.length > 0 ? ` It takes ${known.join(', ')}.` : '');
+    return `${declaration.name} has no property "${name}".${hint}`;
+  }
+  const problem = value === undefined ? undefined : valueProblem(declaration.properties[name], value);
+  return problem && `Property "${name}" of ${declaration.name}: ${problem}`;
+}
+
+/** One message for each required property that is not among the given names. */
+export function missingProperties(declaration: Declaration, given: readonly string[]): string[] {
+  return Object.entries(declaration.properties)
+    .filter(([name, property]) => property.required && !given.includes(name))
+    .map(([name, property]) => `${declaration.name} needs the property "${name}". ${property.description}`);
+}
+
+function typed(property: PropertyDeclaration, value: string, workingFolder: string): Settings[string] {
+  switch (property.type) {
+    case 'integer':
+      return Number(value);
+    case 'boolean':
+      return value.trim().toLowerCase() === 'true';
+    case 'choice':
+      return choiceOf(property, value);
+    case 'input':
+    case 'output':
+      return resolve(workingFolder, value);
+    default:
+      return value;
+  }
+}
+
+/** Checks a built-in's properties, and gives them typed, defaulted and with absolute paths. */
+export function settingsOf(declaration: Declaration, artifact: ArtifactRef, workingFolder: string): Settings {
+  const { properties, place } = artifact;
+  const problem = [
+    ...Object.entries(properties).map(([name, value]) => propertyProblem(declaration, name, value)),
+    ...missingProperties(declaration, Object.keys(properties)),
+  ].find(Boolean);
+  if (problem) throw new StepwellError('bad-property', problem, { place });
+  const settings: Settings = {};
+  for (const [name, property] of Object.entries(declaration.properties)) {
+    settings[name] = Object.hasOwn(properties, name)
+      ? typed(property, properties[name], workingFolder)
+      : property.default;
+  }
+  return settings;
+}

@@ -1,0 +1,40 @@
+/** What a cell is known to be. CSV cells are `text` unless declared; `json` is a nested object or array. */
+export type CellKind = 'text' | 'number' | 'boolean' | 'date' | 'datetime' | 'json' | 'null';
+
+/** How one file spells numbers and dates. Absent means not settled: an ambiguous value is then an error. */
+export interface Spelling {
+  decimalMark?: '.' | ',';
+  dateOrder?: 'dmy' | 'mdy' | 'ymd';
+  /** The reader's `dateFormat` property. */
+  dateFormat?: string;
+}
+
+/** Names match whatever their letter case, outer spaces and Unicode form. */
+export function columnKey(name: string): string {
+  return name.trim().normalize('NFC').toLowerCase();
+}
+
+/** The shape of a run of rows. Rows of one shape share one object, so consumers cache their plans by its identity. */
+export class Columns {
+  /** Distinct and not empty: the reader sees to that. */
+  readonly names: readonly string[];
+  readonly spelling: Spelling;
+  /** Declared by `types`, or given by the format; undefined where nothing is said. */
+  readonly kinds: readonly (CellKind | undefined)[];
+  private readonly indexes = new Map<string, number>();
+
+  constructor(names: readonly string[], spelling: Spelling = {}, kinds: readonly (CellKind | undefined)[] = []) {
+    this.names = names;
+    this.spelling = spelling;
+    this.kinds = kinds;
+    names.forEach((name, index) => {
+      if (!this.indexes.has(columnKey(name))) this.indexes.set(columnKey(name), index);
+    });
+  }
+
+  /** The column of that name, an exact match first; -1 if there is none. */
+  indexOf(name: string): number {
+    const exact = this.names.indexOf(name);
+    return exact >= 0 ? exact : (this.indexes.get(columnKey(name)) ?? -1);
+  }
+}

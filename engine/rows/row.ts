@@ -1,0 +1,27 @@
+import type { CellKind, Columns } from './columns.ts';
+
+/** Where a row came from. */
+export interface Origin {
+  file: string;
+  /** The line, or the sheet's row, on which it starts; else its number from 1. */
+  line: number;
+  raw: string;
+}
+
+/** One record between built-ins. It never changes, and becomes a plain object only where it reaches a user's code. */
+export abstract class Row {
+  abstract get columns(): Columns;
+
+  /**
+   * The cell as it was written; empty when blank. A cell whose kind is not `text` is spelled the one canonical way:
+   * `-1200.50`, `true`, `2024-01-31`, `2024-01-31T09:30:00`, or JSON.
+   */
+  abstract text(index: number): string;
+
+  abstract kind(index: number): CellKind;
+
+  /** Null for a row made from a user's item. It may be slow: only rejects, failures and a few formulas ask. */
+  abstract origin(): Origin | null;
+
+  abstract toObject(): Record<string, unknown>;
+}

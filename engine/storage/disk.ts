@@ -1,0 +1,122 @@
+import fs from 'node:fs';
+import { dirname } from 'node:path';
+import { promisify } from 'node:util';
+import { explainFileError } from '../errors.ts';
+
+// Every write, sync and rename that a promise rests on goes through this file, and through the `fs` object,
+// so that tests can count them, fail them and cut the power between them.
+
+function onFile<T>(path: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw explainFileError(error, path);
+  }
+}
+
+/** A file that grows at its end and can be cut back. After a failed write or sync it never reports durable again. */
+export class GrowingFile {
+  readonly path: string;
+  size: number;
+  private readonly descriptor: number;
+  private failure: unknown;
+  private entrySynced = false;
+
+  /** Opens or creates the file, and cuts it to `size`. */
+  constructor(path: string, size = 0, mode = 0o666) {
+    this.path = path;
+    this.size = size;
+    this.descriptor = onFile(path, () => fs.openSync(path, fs.constants.O_RDWR | fs.constants.O_CREAT, mode));
+    this.truncate(size);
+  }
+
+  append(bytes: Uint8Array): void {
+    this.guarded(() => {
+      for (let done = 0; done < bytes.length;) {
+        done += fs.writeSync(this.descriptor, bytes, done, bytes.length - done, this.size + done);
+      }
+    });
+    this.size += bytes.length;
+  }
+
+  truncate(size: number): void {
+    this.guarded(() => fs.ftruncateSync(this.descriptor, size));
+    this.size = size;
+  }
+
+  /** Makes the content durable, and the file's name with it. */
+  sync(): void {
+    this.guarded(() => {
+      fs.fdatasyncSync(this.descriptor);
+      this.syncEntry();
+    });
+  }
+
+  /** As `sync`, off this thread. Wait for it before `close`. */
+  async syncInBackground(): Promise<void> {
+    await promisify(fs.fdatasync)(this.descriptor).catch((error: unknown) => {
+      this.failure ??= explainFileError(error, this.path);
+    });
+    this.guarded(() => this.syncEntry());
+  }
+
+  close(): void {
+    onFile(this.path, () => fs.closeSync(this.descriptor));
+  }
+
+  private syncEntry(): void {
+    if (!this.entrySynced) syncFolder(dirname(this.path));
+    this.entrySynced = true;
+  }
+
+  private guarded(action: () => void): void {
+    if (this.failure) throw this.failure;
+    try {
+      action();
+    } catch (error) {
+      throw (this.failure = explainFileError(error, this.path));
+    }
+  }
+}
+
+/** Makes a folder's entries durable. Windows cannot sync a folder. */
+export function syncFolder(folder: string): void {
+  if (process.platform !== 'win32') syncPath(folder, 'r');
+}
+
+/** Makes durable a file that a library wrote. */
+export function syncFile(path: string): void {
+  syncPath(path, 'r+');
+}
+
+function syncPath(path: string, flags: string): void {
+  onFile(path, () => {
+    const descriptor = fs.openSync(path, flags);
+    try {
+      fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  });
+}
+
+/** Creates a folder and any missing parents, durably. */
+export function makeFolder(folder: string, mode = 0o777): void {
+  const first = onFile(folder, () => fs.mkdirSync(folder, { recursive: true, mode }));
+  if (first === undefined) return;
+  for (let made = folder; made.length >= first.length; made = dirname(made)) syncFolder(dirname(made));
+}
+
+/** Gives a synced file its final name, atomically and durably. */
+export function renameDurably(from: string, to: string): void {
+  onFile(to, () => fs.renameSync(from, to));
+  syncFolder(dirname(to));
+}
+
+/** Replaces a workspace file: after a crash it holds the old content or the new, never a mixture. */
+export function replaceFile(path: string, content: Uint8Array | string): void {
+  const draft = `${path}.new`;
+  onFile(path, () => fs.writeFileSync(draft, content, { mode: 0o600 }));
+  syncFile(draft);
+  renameDurably(draft, path);
+}

@@ -1,0 +1,24 @@
+import { readFileSync } from 'node:fs';
+import { defineConfig } from 'rolldown';
+
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+// Loading a few bundles is what keeps start-up short. Only `dependencies` stay outside:
+// they hold native code, WebAssembly or worker files of their own.
+const external = ['electron', ...Object.keys(dependencies)].map((name) => new RegExp(`^${name}(/|$)`));
+
+export default defineConfig([
+  {
+    input: {
+      cli: 'main/cli/main.ts',
+      index: 'main/index.ts',
+      runner: 'engine/runner/runner.ts',
+      worker: 'engine/runner/worker.ts',
+      'module-hooks': 'engine/artifacts/module-hooks.ts',
+    },
+    platform: 'node',
+    external,
+    transform: { target: 'node20.19' },
+    output: { dir: 'dist', format: 'esm', chunkFileNames: 'chunks/[name].js' },
+  },
+]);
