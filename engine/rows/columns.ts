@@ -4,6 +4,8 @@ export type CellKind = 'text' | 'number' | 'boolean' | 'date' | 'datetime' | 'js
 /** How one file spells numbers and dates. Absent means not settled: an ambiguous value is then an error. */
 export interface Spelling {
   decimalMark?: '.' | ',';
+  /** With no `decimalMark`, `1.234` is read with a decimal point, unless the file gives this reason to doubt it. */
+  pointInDoubt?: true;
   dateOrder?: 'dmy' | 'mdy' | 'ymd';
   /** The reader's `dateFormat` property. */
   dateFormat?: string;
