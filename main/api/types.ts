@@ -1,0 +1,16 @@
+// All that the renderer may know of the host.
+//
+//   POST /api/<operation>   the input as JSON; answers 200 with the result, or an ErrorBody
+//   GET  /api/events        server-sent events, each a HostEvent as JSON in `data`
+//
+// Every request carries the header `X-Stepwell: 1`, and on loopback `Authorization: Bearer <token>` too. EventSource
+// can send neither, so read the feed with `fetch`.
+
+export type { Dialect } from '../../engine/definition/model.ts';
+export type * from '../../engine/operator/requests.ts';
+export type * from '../../engine/operator/views.ts';
+export type * from '../../engine/runtime/executions.ts';
+export type { Client } from './client.ts';
+export type { ErrorBody } from './error-body.ts';
+export type { InputOf, OutputOf } from './operation.ts';
+export type { Input, OperationName, Operations, Output } from './operations.ts';

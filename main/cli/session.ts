@@ -1,0 +1,81 @@
+import { once } from 'node:events';
+import type { Runner } from '../../engine/runner/protocol.ts';
+import type { Input, OperationName, Output } from '../api/operations.ts';
+import type { Connection, ConnectOptions } from '../server/connection.ts';
+import { inert } from './text.ts';
+
+export interface SessionOptions {
+  workspace?: string;
+  json: boolean;
+  /** Forked at start-up, for a command that will need one. */
+  runner?: Runner;
+}
+
+/** One command's hold on the workspace and the terminal. The workspace is opened only when it is first needed. */
+export class Session {
+  readonly json: boolean;
+  private readonly options: SessionOptions;
+  private connection: Promise<Connection> | undefined;
+
+  constructor(options: SessionOptions) {
+    this.options = options;
+    this.json = options.json;
+  }
+
+  connect(options: ConnectOptions = {}): Promise<Connection> {
+    const { workspace, runner } = this.options;
+    this.connection ??= import('../server/connection.ts').then(({ connect }) =>
+      connect(workspace, { runner, ...options }),
+    );
+    return this.connection;
+  }
+
+  async call<Name extends OperationName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+    return (await this.connect()).call(name, input);
+  }
+
+  /** The command's one result: `document` under `--json`, else the text. */
+  print(document: unknown, text: () => string): void {
+    process.stdout.write(`${this.json ? JSON.stringify(document, null, 2) : inert(text())}\n`);
+  }
+
+  /** Part of a result that is too long to hold. */
+  async write(text: string): Promise<void> {
+    if (!process.stdout.write(this.json ? text : inert(text))) await once(process.stdout, 'drain');
+  }
+
+  /** A remark for whoever watches; never part of the result. */
+  tell(text: string): void {
+    process.stderr.write(`${inert(text)}\n`);
+  }
+
+  /** A command as the user would type it to reach this workspace. */
+  commandLine(words: string): string {
+    const { workspace } = this.options;
+    if (workspace === undefined) return `stepwell ${words}`;
+    return `stepwell ${words} --workspace ${/^[\w./:\\-]+$/.test(workspace) ? workspace : `"${workspace}"`}`;
+  }
+
+  /** If this process is the host, it stays until the runs that it holds for others have ended. */
+  async end(): Promise<void> {
+    const connection = await this.connection?.catch(() => undefined);
+    if (!connection) return this.options.runner?.kill();
+    const held = connection.heldRuns().length;
+    if (held > 0 && process.stderr.isTTY) {
+      this.tell(`Staying for ${held === 1 ? 'a run' : `${held} runs`} still going on here. Ctrl-C stops them.`);
+    }
+    const release = onInterrupt((force) => {
+      for (const executionId of connection.heldRuns()) connection.call('stop', { executionId, force }).catch(() => {});
+    });
+    await connection.close().finally(release);
+  }
+}
+
+/** Calls back on Ctrl-C or a request to terminate, with `force` from the second time on. Gives the undoing. */
+export function onInterrupt(react: (force: boolean) => void): () => void {
+  let times = 0;
+  const listener = (): void => react(++times > 1);
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+  for (const signal of signals) process.on(signal, listener);
+  return () => signals.forEach((signal) => process.off(signal, listener));
+}
