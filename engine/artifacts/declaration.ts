@@ -15,6 +15,7 @@ export interface PropertyDeclaration {
   check?(value: string): string | undefined;
 }
 
+/** A name with `<parts>`, such as `table.<name>`, declares a family: look a given name up with `propertyOf`. */
 export type PropertyDeclarations = Record<string, PropertyDeclaration>;
 
 /**

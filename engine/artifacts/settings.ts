@@ -19,14 +19,28 @@ function valueProblem(property: PropertyDeclaration, value: string): string | un
   return property.check?.(value);
 }
 
+/** The declaration of the property with this name. A family such as `table.<name>` declares `table.bank`. */
+export function propertyOf({ properties }: Declaration, name: string): PropertyDeclaration | undefined {
+  if (Object.hasOwn(properties, name)) return properties[name];
+  const parts = name.split('.');
+  return Object.entries(properties).find(([family]) => {
+    const pattern = family.split('.');
+    return (
+      pattern.length === parts.length &&
+      pattern.every((part, index) => (part.startsWith('<') ? parts[index] !== '' : part === parts[index]))
+    );
+  })?.[1];
+}
+
 /** What is wrong with giving a built-in this property, if anything. Pass no value when it is not known yet. */
 export function propertyProblem(declaration: Declaration, name: string, value?: string): string | undefined {
   const known = Object.keys(declaration.properties);
-  if (!known.includes(name)) {
+  const property = propertyOf(declaration, name);
+  if (!property) {
     const hint = didYouMean(name, known) || (known.length > 0 ? ` It takes ${known.join(', ')}.` : '');
     return `${declaration.name} has no property "${name}".${hint}`;
   }
-  const problem = value === undefined ? undefined : valueProblem(declaration.properties[name], value);
+  const problem = value === undefined ? undefined : valueProblem(property, value);
   return problem && `Property "${name}" of ${declaration.name}: ${problem}`;
 }
 
@@ -63,9 +77,19 @@ export function settingsOf(declaration: Declaration, artifact: ArtifactRef, work
   if (problem) throw new StepwellError('bad-property', problem, { place });
   const settings: Settings = {};
   for (const [name, property] of Object.entries(declaration.properties)) {
-    settings[name] = Object.hasOwn(properties, name)
-      ? typed(property, properties[name], workingFolder)
-      : property.default;
+    if (!name.includes('<')) settings[name] = property.default;
+  }
+  for (const [name, value] of Object.entries(properties)) {
+    settings[name] = typed(propertyOf(declaration, name)!, value, workingFolder);
   }
   return settings;
+}
+
+/** The settings whose names start with `prefix` and a dot, under the rest of their names. */
+export function familyOf(settings: Settings, prefix: string): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(settings)
+      .filter(([name]) => name.startsWith(`${prefix}.`))
+      .map(([name, value]) => [name.slice(prefix.length + 1), String(value)]),
+  );
 }
