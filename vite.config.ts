@@ -1,0 +1,16 @@
+import vue from '@vitejs/plugin-vue';
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  root: 'renderer',
+  plugins: [vue({ features: { optionsAPI: false } })],
+  logLevel: 'warn',
+  build: {
+    outDir: '../dist/renderer',
+    emptyOutDir: true,
+    // The first versions with light-dark(), on which the themes rest.
+    target: ['chrome123', 'firefox120', 'safari17.5'],
+    // The content policy allows no data: address.
+    assetsInlineLimit: 0,
+  },
+});
