@@ -1,0 +1,150 @@
+import { type Place, StepwellError, located } from '../errors.ts';
+import type { Problem } from './definition.ts';
+import type { ArtifactRef, Properties, Scope } from './model.ts';
+import { OPEN, type Value, entryOf } from './value.ts';
+
+export type ArtifactRole =
+  | 'reader'
+  | 'processor'
+  | 'writer'
+  | 'batchlet'
+  | 'tasklet'
+  | 'decider'
+  | 'mapper'
+  | 'collector'
+  | 'analyzer'
+  | 'reducer'
+  | 'checkpoint-algorithm'
+  | 'job-listener'
+  | 'step-listener';
+
+export interface PropertyValue {
+  value: Value;
+  place: Place;
+}
+
+export interface SeenArtifact {
+  ref: Value;
+  role: ArtifactRole;
+  properties: ReadonlyMap<string, PropertyValue>;
+  place: Place;
+}
+
+/** A value that holds parameters, and what the job does with it. */
+export interface SeenValue {
+  value: Value;
+  type: 'text' | 'number' | 'boolean' | 'choice';
+  choices?: readonly string[];
+  required: boolean;
+}
+
+/** An attribute that is being read: `label` names it in messages. */
+export interface Field {
+  label: string;
+  value: Value;
+  place: Place;
+}
+
+/**
+ * One pass over a definition, with all that it finds. Resolving, validating and listing parameters are the same pass;
+ * without a scope, whatever a launch would supply stays open.
+ */
+export class Reading {
+  readonly problems: Problem[] = [];
+  readonly artifacts: SeenArtifact[] = [];
+  readonly values: SeenValue[] = [];
+
+  constructor(
+    readonly scope: Scope | null,
+    /** The system properties that are the same for every run, for a pass without a scope. */
+    private readonly fixedProperties: Properties = {},
+  ) {}
+
+  error(code: string, message: string, { file, line = 1 }: Place): void {
+    this.problems.push({ severity: 'error', code, line, message, file });
+  }
+
+  warn(code: string, message: string, { file, line = 1 }: Place): void {
+    this.problems.push({ severity: 'warning', code, line, message, file });
+  }
+
+  /** Throws one error that lists all that were found. */
+  assertValid(): void {
+    const errors = inOrder(this.problems).filter(({ severity }) => severity === 'error');
+    if (errors.length === 0) return;
+    const [{ message, file, line }, ...others] = errors;
+    const rest = others.map((other) => located(other.message, other.file === file ? { line: other.line } : other));
+    throw new StepwellError('invalid-job', [message, ...rest].join('\n'), { place: { file, line } });
+  }
+
+  parameter(name: string): Value {
+    if (this.scope) return entryOf(this.scope.parameters, name);
+    return { ...OPEN, mentions: [{ parameter: name, whole: true, optional: false }] };
+  }
+
+  systemProperty(name: string): Value {
+    if (this.scope) return entryOf(this.scope.systemProperties, name);
+    return Object.hasOwn(this.fixedProperties, name) ? entryOf(this.fixedProperties, name) : OPEN;
+  }
+
+  see(value: Value, use: Partial<Omit<SeenValue, 'value'>> = {}): void {
+    if (value.mentions.length > 0) this.values.push({ value, type: 'text', required: false, ...use });
+  }
+
+  artifact(seen: SeenArtifact): ArtifactRef {
+    this.artifacts.push(seen);
+    return { ref: seen.ref.text.trim(), properties: filled(seen.properties), place: seen.place };
+  }
+
+  /** A value that may not come out empty. */
+  required({ label, value, place }: Field): Value {
+    const empty = value.text.trim() === '';
+    this.see(value, { required: empty });
+    if (empty && !value.open) this.error('empty-value', `${label} is empty. Give it a value.`, place);
+    return value;
+  }
+
+  integer({ label, value, place }: Field, least = 0, most = Number.MAX_SAFE_INTEGER): number | undefined {
+    this.see(value, { type: 'number' });
+    const text = value.text.trim();
+    if (text === '') return undefined;
+    const number = /^[+-]?\d+$/.test(text) ? Number(text) : NaN;
+    if (number >= least && number <= most) return number;
+    const range = number > most ? `from ${least} to ${most}` : `of ${least} or more`;
+    if (!value.open) this.error('bad-value', `${label} is "${text}". It must be a whole number ${range}.`, place);
+    return undefined;
+  }
+
+  boolean(field: Field): boolean | undefined {
+    this.see(field.value, { type: 'boolean' });
+    const chosen = this.oneOf(field, ['true', 'false']);
+    return chosen && chosen === 'true';
+  }
+
+  choice<Choice extends string>(field: Field, choices: readonly Choice[]): Choice | undefined {
+    this.see(field.value, { type: 'choice', choices });
+    return this.oneOf(field, choices);
+  }
+
+  private oneOf<Choice extends string>({ label, value, place }: Field, choices: readonly Choice[]): Choice | undefined {
+    const text = value.text.trim();
+    const chosen = choices.find((choice) => choice.toLowerCase() === text.toLowerCase());
+    if (!chosen && text !== '' && !value.open) {
+      this.error('bad-value', `${label} is "${text}". It must be ${choices.join(' or ')}.`, place);
+    }
+    return chosen;
+  }
+}
+
+/** Without the properties that came out empty (rule S8). */
+export function filled(properties: ReadonlyMap<string, PropertyValue>): Properties {
+  return Object.fromEntries(
+    [...properties].filter(([, { value }]) => value.text !== '').map(([name, { value }]) => [name, value.text]),
+  );
+}
+
+/** By file and line, each once. */
+export function inOrder(problems: readonly Problem[]): Problem[] {
+  const distinct = new Map(problems.map((problem) => [located(problem.message, problem), problem]));
+  return [...distinct.values()].sort((a, b) => (a.file ?? '').localeCompare(b.file ?? '') || a.line - b.line);
+}

@@ -1,0 +1,56 @@
+import type { Place } from '../errors.ts';
+import { didYouMean } from '../suggestion.ts';
+import { type Element, allElements } from './model.ts';
+import type { Reading } from './reading.ts';
+
+/** A transition whose target is known. `from` is the id of the element that it leaves. */
+export interface Route {
+  from: string;
+  to: string;
+  kind: 'attribute' | 'element' | 'restart';
+  place: Place;
+}
+
+/** Past this many unknown targets, looking for near misses would take longer than reading the job. */
+const MAX_SUGGESTIONS = 100;
+
+export function checkIds(elements: readonly Element[], reading: Reading): void {
+  const first = new Map<string, Place>();
+  for (const { id, place } of allElements(elements)) {
+    const earlier = first.get(id);
+    if (!earlier) first.set(id, place);
+    else if (id) reading.error('duplicate-id', `The id "${id}" is already used on line ${earlier.line}.`, place);
+  }
+}
+
+/** For each element's id, the ids of the elements that stand beside it. */
+export function siblingsIn(elements: readonly Element[]): Map<string, Set<string>> {
+  const groups = allElements(elements).flatMap((element) =>
+    element.kind === 'flow' ? [element.elements] : element.kind === 'split' ? [element.flows] : [],
+  );
+  return new Map(
+    [elements, ...groups].flatMap((group) => {
+      const ids = new Set(group.map(({ id }) => id));
+      return group.map(({ id }) => [id, ids] as const);
+    }),
+  );
+}
+
+/** Rule V5: a transition leads to a sibling, and a restart begins at an element of the job itself. */
+export function checkTargets(elements: readonly Element[], routes: readonly Route[], reading: Reading): void {
+  const siblings = siblingsIn(elements);
+  const topLevel = new Set(elements.map(({ id }) => id));
+  for (const { from, to, kind, place } of routes) {
+    const allowed = (kind === 'restart' ? topLevel : siblings.get(from)) ?? topLevel;
+    if (allowed.has(to)) continue;
+    if (!siblings.has(to)) {
+      const hint = reading.problems.length < MAX_SUGGESTIONS ? didYouMean(to, [...allowed]) : '';
+      reading.error('unknown-target', `There is no step, flow, split or decision "${to}".${hint}`, place);
+    } else if (kind === 'restart') {
+      reading.error('unknown-target', `A restart cannot begin at "${to}", inside a flow. Name the flow.`, place);
+    } else {
+      const message = `"${from}" cannot lead to "${to}": a transition stays within its own job or flow.`;
+      reading.error('unknown-target', message, place);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import fs from 'node:fs';
+import { join, parse } from 'node:path';
+import { builtIns } from '../artifacts/catalog.ts';
+import type { Declaration } from '../artifacts/declaration.ts';
+import { type ArtifactHome, locate } from '../artifacts/locator.ts';
+import { missingProperties, propertyProblem } from '../artifacts/settings.ts';
+import { didYouMean } from '../suggestion.ts';
+import type { JobDefinition, Problem } from './definition.ts';
+import { loadDefinitions } from './load.ts';
+import type { Scope } from './model.ts';
+import { type Reading, type SeenArtifact, inOrder } from './reading.ts';
+import { readJob } from './resolve.ts';
+
+export interface Validation {
+  file: string;
+  jobs: string[];
+  problems: Problem[];
+}
+
+function ownArtifacts({ folders, aliases }: ArtifactHome): string[] {
+  const modules = folders
+    .map((folder) => join(folder, 'artifacts'))
+    .flatMap((folder) => (fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(folder) : []))
+    .filter((name) => /\.(ts|m?js)$/.test(name));
+  return [...Object.keys(aliases), ...modules.map((name) => parse(name).name)];
+}
+
+function checkBuiltIn(declaration: Declaration, { role, properties, place }: SeenArtifact, reading: Reading): void {
+  if (declaration.role !== role) {
+    const message = `${declaration.name} is a ${declaration.role}, so it cannot be used as the ${role.replace('-', ' ')}.`;
+    return reading.error('wrong-role', message, place);
+  }
+  const given: string[] = [];
+  for (const [name, { value, place: where }] of properties) {
+    const known = !value.open && value.text !== '';
+    const problem = propertyProblem(declaration, name, known ? value.text : undefined);
+    if (problem) reading.error('bad-property', problem, where);
+    if (known || value.open) given.push(name);
+  }
+  for (const problem of missingProperties(declaration, given)) reading.error('missing-property', problem, place);
+}
+
+function checkArtifacts(home: ArtifactHome, reading: Reading): void {
+  let own: string[] | undefined;
+  for (const artifact of reading.artifacts) {
+    const ref = artifact.ref.text.trim();
+    if (artifact.ref.open || ref === '') continue;
+    const location = locate(ref, home);
+    if (location.kind === 'built-in') checkBuiltIn(location.declaration, artifact, reading);
+    if (location.kind !== 'missing') continue;
+    own ??= ownArtifacts(home);
+    const candidates = builtIns.filter(({ role }) => role === artifact.role).map(({ name }) => name);
+    const hint = didYouMean(ref.slice(ref.lastIndexOf('.') + 1), [...candidates, ...own]);
+    const remedy = `${hint ? `${hint} If not, write` : ' Write'} it as ${location.expectedFile}.`;
+    reading.error(
+      'missing-artifact',
+      `There is no ${artifact.role.replace('-', ' ')} "${ref}".${remedy}`,
+      artifact.place,
+    );
+  }
+}
+
+/** All that is wrong with a job, without running any of its code. Without a scope, parameters are not judged. */
+export function checkJob(definition: JobDefinition, scope: Scope | null): Problem[] {
+  const { reading } = readJob(definition, scope);
+  checkArtifacts(definition.home, reading);
+  return inOrder(reading.problems);
+}
+
+export function validateFile(file: string, sources?: Record<string, string>): Validation {
+  const { definitions, problems } = loadDefinitions(file, sources);
+  return {
+    file,
+    jobs: definitions.map(({ name }) => name),
+    problems: inOrder([...problems, ...definitions.flatMap((definition) => checkJob(definition, null))]),
+  };
+}
