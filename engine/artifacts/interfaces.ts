@@ -87,6 +87,20 @@ export interface Batchlet {
   stop?(): Awaitable<void>;
 }
 
+/** Spring's counterpart of a batchlet. It is called again, after a commit, for as long as it returns CONTINUABLE. */
+export interface Tasklet {
+  execute(): Awaitable<'CONTINUABLE' | 'FINISHED' | null | void>;
+  stop?(): Awaitable<void>;
+}
+
+/** Spring's way to keep state. A reader, processor or writer that has `update` is opened like this too. */
+export interface ItemStream {
+  open?(executionContext: Map<string, unknown>): Awaitable<void>;
+  /** Called before each commit. */
+  update?(executionContext: Map<string, unknown>): Awaitable<void>;
+  close?(): Awaitable<void>;
+}
+
 export interface CheckpointAlgorithm {
   checkpointTimeout?(): Awaitable<number>;
   beginCheckpoint?(): Awaitable<void>;

@@ -78,13 +78,21 @@ export interface Step extends Routed {
 export interface StepWork {
   properties: Properties;
   listeners: ArtifactRef[];
-  body: Chunk | Batchlet;
+  body: Chunk | Batchlet | Tasklet;
+  /** Spring's `<streams>`: opened, updated before each commit and closed with the step. */
+  streams?: ArtifactRef[];
   collector?: ArtifactRef;
 }
 
 export interface Batchlet {
   kind: 'batchlet';
   batchlet: ArtifactRef;
+}
+
+/** Spring's `<tasklet ref>`: called until it is finished, one commit each time. */
+export interface Tasklet {
+  kind: 'tasklet';
+  tasklet: ArtifactRef;
 }
 
 export interface Chunk {
