@@ -1,0 +1,79 @@
+import fs from 'node:fs';
+import { join, parse } from 'node:path';
+import type { JobDefinition, Problem } from '../definition/definition.ts';
+import { loadDefinitions } from '../definition/load.ts';
+
+/** The package's root, and where a war, a Spring Boot jar and a Maven project keep what a jar has at its root. */
+export const CLASS_ROOTS = ['', 'WEB-INF/classes', 'BOOT-INF/classes', 'src/main/resources'];
+
+const SNIFFED_BYTES = 1 << 20;
+
+/** A job of a package, or a job file that could not be read. */
+export interface PackageJob {
+  /** Unique in the package: the job's name, or its file's where that is shared or unknown. */
+  id: string;
+  file: string;
+  definition: JobDefinition | null;
+  /** Why there is no definition. */
+  problems: Problem[];
+}
+
+function xmlFilesIn(folder: string, { recursive = false } = {}): string[] {
+  if (!fs.existsSync(folder) || !fs.statSync(folder).isDirectory()) return [];
+  return fs
+    .readdirSync(folder, { recursive, encoding: 'utf8' })
+    .filter((name) => /^[^.].*\.xml$/i.test(name))
+    .map((name) => join(folder, name))
+    .filter((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile())
+    .sort();
+}
+
+/** Tells a job, even a malformed one, from a `pom.xml` or a data file. Only ASCII matters, in UTF-16 too. */
+function looksLikeJob(file: string): boolean {
+  const descriptor = fs.openSync(file, 'r');
+  const head = Buffer.allocUnsafe(SNIFFED_BYTES);
+  try {
+    const markup = head
+      .toString('latin1', 0, fs.readSync(descriptor, head))
+      .replaceAll('\0', '')
+      .replace(/<!--[^]*?(?:-->|$)/g, '');
+    const root = /<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)/.exec(markup)?.[1];
+    return root === 'job' || (root === 'beans' && /<(?:[\w.-]+:)?job[\s>]/.test(markup));
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+/** The job files of a package's folder. A file stands for itself. */
+export function jobFilesOf(location: string): string[] {
+  if (!fs.statSync(location, { throwIfNoEntry: false })?.isDirectory()) return [location];
+  return CLASS_ROOTS.map((root) => join(location, root)).flatMap((root) => [
+    ...xmlFilesIn(root).filter(looksLikeJob),
+    ...xmlFilesIn(join(root, 'META-INF', 'batch-jobs')),
+    ...xmlFilesIn(join(root, 'META-INF', 'spring'), { recursive: true }).filter(looksLikeJob),
+  ]);
+}
+
+export function jobsAt(location: string): PackageJob[] {
+  const found = jobFilesOf(location).flatMap((file): PackageJob[] => {
+    const { definitions, problems } = loadDefinitions(file);
+    if (definitions.length === 0) return [{ id: parse(file).name, file, definition: null, problems }];
+    return definitions.map((definition) => ({ id: definition.name, file, definition, problems }));
+  });
+  const holders = new Map<string, number>();
+  for (const { id } of found) holders.set(id, (holders.get(id) ?? 0) + 1);
+  const taken = new Set([...holders.keys()].filter((id) => holders.get(id) === 1));
+  // Jakarta Batch starts a job by its file's name, so several files of one jar may well share an id.
+  for (const job of found.filter(({ id }) => !taken.has(id))) {
+    job.id = freeName(parse(job.file).name, (name) => taken.has(name));
+    taken.add(job.id);
+  }
+  return found;
+}
+
+/** The name itself, or else the first of `name-2`, `name-3`... that is not taken. */
+export function freeName(name: string, isTaken: (name: string) => boolean): string {
+  let free = name;
+  for (let count = 2; isTaken(free); count++) free = `${name}-${count}`;
+  return free;
+}
