@@ -1,5 +1,6 @@
 import type { PropertyDeclaration } from '../artifacts/declaration.ts';
 import { locate } from '../artifacts/locator.ts';
+import { propertyOf } from '../artifacts/settings.ts';
 import type { Place } from '../errors.ts';
 import type { JobDefinition } from './definition.ts';
 import { childOf, childrenOf } from './grammar.ts';
@@ -75,10 +76,10 @@ function usesInProperty(value: Value, { type, choices, required }: PropertyDecla
 function usesInArtifact({ ref, properties }: SeenArtifact, { home }: JobDefinition): ParameterInfo[] {
   const location = ref.text.trim() === '' ? undefined : locate(ref.text.trim(), home);
   if (location?.kind !== 'built-in') return [];
-  const declared = location.declaration.properties;
-  return [...properties].flatMap(([name, { value }]) =>
-    Object.hasOwn(declared, name) ? usesInProperty(value, declared[name]) : [],
-  );
+  return [...properties].flatMap(([name, { value }]) => {
+    const property = propertyOf(location.declaration, name);
+    return property ? usesInProperty(value, property) : [];
+  });
 }
 
 /** The first use that shows a type decides it: a file that one step writes and the next reads is an output. */

@@ -135,7 +135,6 @@ export function readWork(step: XmlElement, at: Substitution): StepWork {
   return {
     properties: filled(at.properties),
     listeners: readListeners(step, 'step-listener', at),
-    streams: [],
     body: readBody(step, at),
     collector: partitionArtifact(step, 'collector', at),
   };
