@@ -21,7 +21,7 @@ export function checkSize(source: string, files: number, bytes: number): void {
   );
 }
 
-export function refuseLink(source: string, name: string): never {
+function refuseLink(source: string, name: string): never {
   throw new Refusal(
     'unsafe-package',
     `"${name}" is a link or a special file, which a package may not hold. Replace it with the file itself.`,
