@@ -1,0 +1,125 @@
+import fs from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import { explainFileError } from '../../errors.ts';
+import { Columns } from '../../rows/columns.ts';
+import { syncFile } from '../../storage/disk.ts';
+import { checksumOf } from '../../storage/fingerprint.ts';
+import type { BuiltInContext, Publication, StagedFile } from '../built-in.ts';
+import { Alignment } from './alignment.ts';
+import type { OutputBuffer } from './output-buffer.ts';
+import type { OutputEncoding } from './output-encoding.ts';
+import type { Encoder, OutputFormat, Staged } from './output-format.ts';
+import { isGzip } from './paths.ts';
+import { blocksOf, type Piece, restoreColumns } from './piece.ts';
+import { Staging } from './staging.ts';
+import { prepareTarget, stagingMode, stagingPath } from './target.ts';
+
+export interface Recipe {
+  format: OutputFormat;
+  encoding: OutputEncoding;
+  context: BuiltInContext;
+}
+
+/** Writes all that comes before the first row, and gives its length. */
+export function startPiece(out: OutputBuffer, { header = '' }: Encoder, { mark }: OutputEncoding): number {
+  out.append(mark);
+  out.text(header);
+  return mark.length + Buffer.byteLength(header);
+}
+
+async function appendRealigned(piece: Piece, columns: Columns, whole: Staging, { format }: Recipe): Promise<void> {
+  const encoder = format.encoder(columns);
+  const alignment = new Alignment(columns);
+  // Reading goes on to the end of the file, where a writer may have left what it never committed.
+  await new Staging(piece.file).close();
+  let count = 0;
+  for await (const rows of format.table!.readBack(piece.file.path, restoreColumns(piece.columns!), piece.bodyStart)) {
+    for (const row of rows) {
+      if (count++ > 0) whole.buffer.text(encoder.separator ?? '');
+      encoder.write(alignment.align(row), whole.buffer);
+    }
+    whole.mark();
+    whole.flushIfFull();
+  }
+}
+
+/** Grows the first piece into the whole text. That saves copying it, and its own bytes stay valid for another try. */
+async function join(pieces: Piece[], recipe: Recipe): Promise<{ file: StagedFile; columns: Columns; rows: number }> {
+  const [first, ...others] = pieces.slice(
+    Math.max(
+      0,
+      pieces.findIndex(({ columns }) => columns),
+    ),
+  );
+  const columns = first.columns ? restoreColumns(first.columns) : new Columns([]);
+  const encoder = recipe.format.encoder(columns);
+  const whole = new Staging(first.file);
+  try {
+    if (!first.columns) startPiece(whole.buffer, encoder, recipe.encoding);
+    let { rows } = first;
+    for (const piece of others.filter((other) => other.rows > 0)) {
+      if (rows > 0) whole.buffer.text(encoder.separator ?? '');
+      rows += piece.rows;
+      if (recipe.format.table && JSON.stringify(piece.columns!.names) !== JSON.stringify(columns.names)) {
+        await appendRealigned(piece, columns, whole, recipe);
+      } else {
+        for await (const block of blocksOf(piece.file.path, piece.bodyStart, piece.file.size)) whole.append(block);
+      }
+    }
+    whole.append(Buffer.from(encoder.footer ?? ''));
+    return { file: await whole.seal(), columns, rows };
+  } finally {
+    await whole.close();
+  }
+}
+
+/** Recodes and packs a file into another. */
+async function convert(
+  from: StagedFile,
+  to: Staging,
+  { recode }: Partial<OutputEncoding>,
+  gzip: boolean,
+): Promise<StagedFile> {
+  try {
+    const stored = fs.createReadStream(from.path, { highWaterMark: 1 << 20 });
+    const bytes = recode ? recode(stored) : stored;
+    const store = async (blocks: AsyncIterable<Buffer>): Promise<void> => {
+      for await (const block of blocks) to.append(block);
+    };
+    await (gzip ? pipeline(bytes, createGzip({ chunkSize: 1 << 18 }), store) : store(bytes));
+    return await to.seal();
+  } finally {
+    await to.close();
+  }
+}
+
+async function build(staged: Staged, path: string, { format }: Recipe): Promise<StagedFile> {
+  fs.rmSync(path, { force: true });
+  await format.build!(staged, path);
+  syncFile(path);
+  return { path, size: fs.statSync(path).size, checksum: await checksumOf(path) };
+}
+
+/** Makes one complete output, beside its target, from its pieces in order. */
+export async function assembleOutput(output: string, pieces: Piece[], recipe: Recipe): Promise<Publication> {
+  const { format, encoding, context } = recipe;
+  const target = prepareTarget(output);
+  const [built, converted] = ['built', 'converted'].map((role) => stagingPath(target.path, context, role));
+  let kept: string | undefined;
+  try {
+    let { file, columns, rows } = await join(pieces, recipe);
+    if (format.build) file = await build({ path: file.path, columns, rows, target: target.path }, built, recipe);
+    if (encoding.recode || isGzip(output)) {
+      const to = new Staging({ path: converted, size: 0, checksum: 0 }, stagingMode(target));
+      file = await convert(file, to, encoding, isGzip(output));
+    }
+    if (target.mode !== undefined) fs.chmodSync(file.path, target.mode);
+    kept = file.path;
+    return { ...file, target: target.path, rows };
+  } catch (error) {
+    throw explainFileError(error, output);
+  } finally {
+    for (const path of [built, converted]) if (path !== kept) fs.rmSync(path, { force: true });
+  }
+}

@@ -1,0 +1,141 @@
+import { DataError, StepwellError } from '../../errors.ts';
+import type { Columns } from '../../rows/columns.ts';
+import { Row } from '../../rows/row.ts';
+import { rowOf } from '../../rows/value-row.ts';
+import type { BuiltInContext, BuiltInWriter, Publication, WriterCheckpoint } from '../built-in.ts';
+import { Alignment } from './alignment.ts';
+import type { OutputBuffer } from './output-buffer.ts';
+import { type OutputEncoding, outputEncoding } from './output-encoding.ts';
+import type { Encoder, OutputFormat } from './output-format.ts';
+import { assembleOutput, startPiece } from './assembly.ts';
+import { pieceOf, type PiecePosition, restoreColumns, storeColumns } from './piece.ts';
+import type { WriterSettings } from './properties.ts';
+import { Split } from './split.ts';
+import { Staging } from './staging.ts';
+import { prepareTarget, stagingMode, stagingPath } from './target.ts';
+
+/** All that follows from the columns of the output. */
+interface Layout {
+  columns: Columns;
+  encoder: Encoder;
+  alignment: Alignment | undefined;
+  bodyStart: number;
+}
+
+/** Writes rows in any format to a staging file, and makes the outputs from it at the end. */
+export class FileWriter implements BuiltInWriter {
+  private readonly settings: WriterSettings;
+  private readonly context: BuiltInContext;
+  private readonly format: OutputFormat;
+  private readonly split: Split | undefined;
+  private encoding!: OutputEncoding;
+  private staging: Staging | undefined;
+  private layout: Layout | undefined;
+  private rows = 0;
+  private markedLayout: Layout | undefined;
+  private markedRows = 0;
+
+  constructor(settings: WriterSettings, context: BuiltInContext, format: OutputFormat) {
+    this.settings = settings;
+    this.context = context;
+    this.format = format;
+    this.split = Split.of(settings.path, context);
+  }
+
+  async open(checkpoint: WriterCheckpoint | null, columns: Columns | null): Promise<void> {
+    this.encoding = await outputEncoding(this.settings);
+    const target = this.split?.prepare(columns) ?? prepareTarget(this.settings.path);
+    const piece = checkpoint && pieceOf(checkpoint);
+    const file = piece?.file ?? { path: stagingPath(target.path, this.context), size: 0, checksum: 0 };
+    this.staging = new Staging(file, stagingMode(target));
+    this.rows = piece?.rows ?? 0;
+    this.layout = piece?.columns ? this.layOut(restoreColumns(piece.columns), piece.bodyStart) : undefined;
+    if (columns && this.rows === 0 && !this.layout) this.begin(columns);
+    this.mark();
+  }
+
+  writeItems(items: readonly unknown[]): void {
+    const staging = this.staging!;
+    staging.flushIfFull();
+    const { buffer } = staging;
+    const { layout, rows } = this;
+    const { length } = buffer;
+    try {
+      for (let index = 0; index < items.length; index++) {
+        const item = items[index];
+        this.write(item instanceof Row ? item : rowOf(item), buffer);
+      }
+    } catch (error) {
+      if (error instanceof DataError) Object.assign(error, { itemIndex: this.rows - rows });
+      buffer.length = length;
+      this.layout = layout;
+      this.rows = rows;
+      throw error;
+    }
+  }
+
+  mark(): void {
+    this.staging!.mark();
+    this.markedLayout = this.layout;
+    this.markedRows = this.rows;
+  }
+
+  rewind(): void {
+    this.staging!.rewind();
+    this.layout = this.markedLayout;
+    this.rows = this.markedRows;
+  }
+
+  async seal(): Promise<WriterCheckpoint> {
+    const layout = this.markedLayout;
+    const position: PiecePosition = {
+      columns: layout ? storeColumns(layout.columns) : null,
+      bodyStart: layout?.bodyStart ?? 0,
+      rows: this.markedRows,
+    };
+    return { position, staged: [await this.staging!.seal()] };
+  }
+
+  async close(): Promise<void> {
+    const { staging } = this;
+    this.staging = undefined;
+    await staging?.close();
+  }
+
+  async assemble(checkpoints: WriterCheckpoint[]): Promise<Publication[]> {
+    const { format, context } = this;
+    const recipe = { format, context, encoding: await outputEncoding(this.settings) };
+    const pieces = checkpoints.map(pieceOf);
+    return this.split
+      ? this.split.assemble(pieces, recipe)
+      : [await assembleOutput(this.settings.path, pieces, recipe)];
+  }
+
+  private write(row: Row, out: OutputBuffer): void {
+    const { encoder, alignment } = this.layout ?? this.begin(row.columns);
+    const frame = this.split ? this.split.openFrame(row, out) : -1;
+    if (frame < 0 && encoder.separator && this.rows > 0) out.text(encoder.separator);
+    const start = out.length;
+    encoder.write(alignment ? alignment.align(row) : row, out);
+    this.encoding.check?.(out.bytes.subarray(start, out.length));
+    if (frame >= 0) this.split!.closeFrame(frame, out);
+    this.rows++;
+  }
+
+  private layOut(columns: Columns, bodyStart: number): Layout {
+    const alignment = this.format.table && new Alignment(columns);
+    return { columns, encoder: this.format.encoder(columns), alignment, bodyStart };
+  }
+
+  private begin(columns: Columns): Layout {
+    const layout = this.layOut(columns, 0);
+    try {
+      this.encoding.check?.(Buffer.from(layout.encoder.header ?? ''));
+    } catch (error) {
+      // No row is to blame for the header, so none can be skipped for it.
+      throw new StepwellError('bad-header', (error as Error).message, { place: { file: this.settings.path } });
+    }
+    if (!this.split) layout.bodyStart = startPiece(this.staging!.buffer, layout.encoder, this.encoding);
+    return (this.layout = layout);
+  }
+}

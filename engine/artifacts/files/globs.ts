@@ -1,0 +1,96 @@
+import fs from 'node:fs';
+import { basename, resolve, sep } from 'node:path';
+import { StepwellError } from '../../errors.ts';
+import type { BuiltInContext, DeclaredFile } from '../built-in.ts';
+import { escapeRegExp, splitAtFolder, STAGING_SUFFIX, templateParts } from './paths.ts';
+
+function realPath(path: string): string {
+  const { folder, rest } = fs.existsSync(path) ? { folder: path, rest: '' } : splitAtFolder(path);
+  return resolve(fs.realpathSync.native(folder), rest);
+}
+
+function writtenBy(declared: readonly DeclaredFile[]): (path: string) => boolean {
+  const patterns = declared
+    .filter(({ direction }) => direction === 'output')
+    .map(({ path }) => templateParts(realPath(path)).map((part, at) => (at % 2 ? '[^/\\\\]+' : escapeRegExp(part))))
+    .map((parts) => new RegExp(`^${parts.join('')}$`));
+  return (path) => patterns.length > 0 && patterns.some((pattern) => pattern.test(realPath(path)));
+}
+
+function isPattern(path: string): boolean {
+  return !fs.existsSync(path) && /[*?[{]/.test(splitAtFolder(path).rest);
+}
+
+async function search(
+  pattern: string,
+  declared: readonly DeclaredFile[],
+): Promise<{ files: string[]; leftOut: string[] }> {
+  if (!isPattern(pattern)) return { files: fs.existsSync(pattern) ? [pattern] : [], leftOut: [] };
+  const { glob } = await import('tinyglobby');
+  const { folder, rest } = splitAtFolder(pattern);
+  // Brackets are common in file names, as in `report (1).csv`, and no analyst means a group by them.
+  const found = await glob(
+    rest
+      .split(sep)
+      .join('/')
+      .replace(/[()]|^!/g, '\\$&'),
+    {
+      cwd: folder,
+      caseSensitiveMatch: false,
+      expandDirectories: false,
+    },
+  );
+  const matches = found
+    .map((path) => resolve(folder, path))
+    .filter((path) => !basename(path).startsWith('~$') && !path.endsWith(STAGING_SUFFIX))
+    .sort();
+  const isOutput = writtenBy(declared);
+  let files = matches.filter((path) => !isOutput(path));
+  if (files.length === 0) {
+    // A pattern that matches nothing else is meant for what earlier steps wrote.
+    const reader = declared.find(({ direction, path }) => direction === 'input' && path === pattern);
+    const isLaterOutput = writtenBy(
+      declared.slice(
+        Math.max(
+          0,
+          declared.findIndex(({ step }) => step === reader?.step),
+        ),
+      ),
+    );
+    files = matches.filter((path) => !isLaterOutput(path));
+  }
+  const kept = new Set(files);
+  return { files, leftOut: matches.filter((path) => !kept.has(path)) };
+}
+
+/** The files that a reader's absolute `path` stands for, sorted; none if nothing is there. */
+export async function matchingFiles(pathOrGlob: string, declaredFiles: readonly DeclaredFile[]): Promise<string[]> {
+  return (await search(pathOrGlob, declaredFiles)).files;
+}
+
+/** As `matchingFiles`, but fails on no match, or on a count other than the expected one. */
+export async function requiredFiles(
+  { path, expectFiles }: { path: string; expectFiles?: number },
+  context: Pick<BuiltInContext, 'declaredFiles' | 'note'>,
+): Promise<string[]> {
+  const { files, leftOut } = await search(path, context.declaredFiles());
+  const place = { file: path };
+  const names = (paths: string[]): string =>
+    paths
+      .slice(0, 10)
+      .map((file) => basename(file))
+      .join(', ') + (paths.length > 10 ? '…' : '');
+  if (files.length === 0 && expectFiles !== 0) {
+    const message =
+      leftOut.length > 0
+        ? `This pattern matches only files that the job itself writes (${names(leftOut)}). Write to another folder.`
+        : `${isPattern(path) ? 'No file matches this pattern' : 'There is no such file'}. Check the path.`;
+    throw new StepwellError('missing-file', message, { place });
+  }
+  if (expectFiles !== undefined && files.length !== expectFiles) {
+    const message = `The number of matching files is ${files.length} (${names(files)}), but expectFiles is ${expectFiles}.`;
+    throw new StepwellError('file-count', `${message} Check that the right files have arrived.`, { place });
+  }
+  if (leftOut.length > 0) context.note(`Left out of ${path}, as the job's own output: ${names(leftOut)}.`);
+  return files;
+}

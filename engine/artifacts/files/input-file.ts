@@ -1,0 +1,116 @@
+import fs from 'node:fs';
+import { StepwellError } from '../../errors.ts';
+import type { Spelling } from '../../rows/columns.ts';
+import { settleSpelling } from '../../rows/spelling.ts';
+import { type FileStamp, sameStamp, stampOf } from '../../storage/fingerprint.ts';
+import type { TextPosition } from './input-format.ts';
+import { lineBreaksBefore } from './lines.ts';
+import type { ReaderSettings } from './properties.ts';
+import { openText, type TextStream, wrongEncoding } from './text-stream.ts';
+
+/** A run of whole records in an uncompressed UTF-8 file. */
+export interface ByteRange {
+  start: number;
+  end: number;
+}
+
+/** One file of a reader, as its format sees it. */
+export class InputFile {
+  readonly path: string;
+  readonly stamp: FileStamp;
+  /** The names that tell the header from a title: those the job needs, else those of the reader's first file. */
+  readonly expectedColumns: readonly string[];
+  /** What the format has settled from the head of the file, as plain JSON. A resume that seeks finds it here again. */
+  settled: unknown;
+  /** Known once the text is open. */
+  encoding: string | undefined;
+  range: ByteRange | undefined;
+  resumeAt: TextPosition | undefined;
+  /** Of the whole file, once known. */
+  checksum: number | undefined;
+  /** Bytes of the file for each byte of its text. */
+  density = 1;
+  /** How much text `text()` has given. */
+  streamed = 0;
+  private readonly settings: ReaderSettings;
+  private lineOne: number | undefined;
+
+  constructor(path: string, settings: ReaderSettings, expectedColumns: readonly string[]) {
+    const stamp = stampOf(path);
+    if (!stamp) {
+      const message = 'This file was there when the run began, and is gone. Put it back, or start a new run.';
+      throw new StepwellError('missing-file', message, { place: { file: path } });
+    }
+    if (!fs.statSync(path).isFile()) {
+      const message = 'This is not an ordinary file. Give a file, or a pattern such as folder/*.csv.';
+      throw new StepwellError('file-error', message, { place: { file: path } });
+    }
+    this.path = path;
+    this.stamp = stamp;
+    this.settings = settings;
+    this.expectedColumns = expectedColumns;
+    this.encoding = settings.encoding;
+  }
+
+  /** The same file, to be read again from its start. */
+  fromStart(): InputFile {
+    return new InputFile(this.path, this.settings, this.expectedColumns);
+  }
+
+  /** How the file spells numbers and dates, by the reader's properties and the cells of its first rows. */
+  spelling(sample: readonly (readonly string[])[], delimiter?: string): Spelling {
+    const { decimalMark, dateFormat } = this.settings;
+    return settleSpelling(sample, { decimalMark, dateFormat, delimiter });
+  }
+
+  /** A format that finds the encoding in the file itself, as XML does, sets `encoding` before it calls this. */
+  async openText(): Promise<TextStream> {
+    const text = await openText(this.path, this.encoding);
+    this.encoding = text.encoding;
+    return text;
+  }
+
+  /** The first bytes of the text, with its byte order mark if it has one; fewer only if that is all. */
+  async head(length: number): Promise<Buffer> {
+    const text = await this.openText();
+    const bytes = Buffer.allocUnsafe(text.plain ? Math.min(length, this.stamp.size) : length);
+    return bytes.subarray(0, await text.read(bytes).finally(text.close));
+  }
+
+  /** The whole text, in pieces, unpacked and decoded. */
+  async *text(): AsyncGenerator<string> {
+    const text = await this.openText();
+    try {
+      const decoder = new TextDecoder('utf-8', { fatal: true });
+      const bytes = Buffer.allocUnsafe(1 << 16);
+      for (let count = bytes.length; count === bytes.length;) {
+        count = await text.read(bytes);
+        this.streamed += count;
+        this.density = text.density();
+        let piece: string;
+        try {
+          piece = decoder.decode(bytes.subarray(0, count), { stream: count === bytes.length });
+        } catch {
+          throw await wrongEncoding(this.path, text.encoding);
+        }
+        yield piece;
+      }
+    } finally {
+      await text.close();
+    }
+  }
+
+  /** The line on which the range starts. Counting takes a pass over the file, so it waits until a line is asked for. */
+  firstLine(): number {
+    return (this.lineOne ??= 1 + (this.range ? lineBreaksBefore(this.path, this.range.start) : 0));
+  }
+
+  checkUnchanged(): void {
+    if (sameStamp(stampOf(this.path), this.stamp)) return;
+    throw new StepwellError(
+      'input-changed',
+      'This file changed while it was being read. Wait until it is complete, then run the job again.',
+      { place: { file: this.path } },
+    );
+  }
+}

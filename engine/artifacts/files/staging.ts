@@ -1,0 +1,75 @@
+import { crc32 } from 'node:zlib';
+import { GrowingFile } from '../../storage/disk.ts';
+import type { StagedFile } from '../built-in.ts';
+import { OutputBuffer } from './output-buffer.ts';
+
+const FLUSH_SIZE = 1 << 18;
+
+/** A staging file and the bytes on their way to it. Only marked bytes reach the file, so a rewind touches no disk. */
+export class Staging {
+  readonly buffer = new OutputBuffer();
+  private readonly file: GrowingFile;
+  private checksum: number;
+  private marked = 0;
+  private synced = -1;
+  private syncing: Promise<void> | undefined;
+
+  /** Opens the file and cuts it back to this state. */
+  constructor({ path, size, checksum }: StagedFile, mode?: number) {
+    this.file = new GrowingFile(path, size, mode);
+    this.checksum = checksum;
+  }
+
+  mark(): void {
+    this.marked = this.buffer.length;
+  }
+
+  rewind(): void {
+    this.buffer.length = this.marked;
+  }
+
+  flushIfFull(): void {
+    if (this.marked >= FLUSH_SIZE) this.flush();
+  }
+
+  /** Adds bytes for good, after all that is in the buffer. */
+  append(bytes: Uint8Array): void {
+    this.mark();
+    this.flush();
+    this.store(bytes);
+  }
+
+  /** Makes all up to the mark durable. */
+  async seal(): Promise<StagedFile> {
+    this.flush();
+    const staged = this.stored();
+    if (staged.size !== this.synced) await (this.syncing = this.file.syncInBackground());
+    this.synced = staged.size;
+    return staged;
+  }
+
+  /** The state of the file itself, durable or not. */
+  stored(): StagedFile {
+    return { path: this.file.path, size: this.file.size, checksum: this.checksum };
+  }
+
+  async close(): Promise<void> {
+    // Whoever asked for the seal hears of its failure.
+    await this.syncing?.catch(() => {});
+    this.file.close();
+  }
+
+  private flush(): void {
+    const { buffer, marked } = this;
+    this.store(buffer.bytes.subarray(0, marked));
+    buffer.bytes.copyWithin(0, marked, buffer.length);
+    buffer.length -= marked;
+    this.marked = 0;
+  }
+
+  private store(bytes: Uint8Array): void {
+    if (bytes.length === 0) return;
+    this.file.append(bytes);
+    this.checksum = crc32(bytes, this.checksum);
+  }
+}
