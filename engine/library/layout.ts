@@ -28,17 +28,19 @@ function xmlFilesIn(folder: string, { recursive = false } = {}): string[] {
     .sort();
 }
 
-/** Tells a job, even a malformed one, from a `pom.xml` or a data file. Only ASCII matters, in UTF-16 too. */
+/** Tells a job, even a malformed one, from a `pom.xml` or a data file. */
+export function isJobMarkup(text: string): boolean {
+  const markup = text.slice(0, SNIFFED_BYTES).replace(/<!--[^]*?(?:-->|$)/g, '');
+  const root = /<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)/.exec(markup)?.[1];
+  return root === 'job' || (root === 'beans' && /<(?:[\w.-]+:)?job[\s>]/.test(markup));
+}
+
 function looksLikeJob(file: string): boolean {
   const descriptor = fs.openSync(file, 'r');
-  const head = Buffer.allocUnsafe(SNIFFED_BYTES);
   try {
-    const markup = head
-      .toString('latin1', 0, fs.readSync(descriptor, head))
-      .replaceAll('\0', '')
-      .replace(/<!--[^]*?(?:-->|$)/g, '');
-    const root = /<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)/.exec(markup)?.[1];
-    return root === 'job' || (root === 'beans' && /<(?:[\w.-]+:)?job[\s>]/.test(markup));
+    const head = Buffer.allocUnsafe(Math.min(SNIFFED_BYTES, fs.fstatSync(descriptor).size));
+    // Only ASCII matters here, which UTF-16 pads with zeros.
+    return isJobMarkup(head.toString('latin1', 0, fs.readSync(descriptor, head)).replaceAll('\0', ''));
   } finally {
     fs.closeSync(descriptor);
   }
@@ -76,4 +78,8 @@ export function freeName(name: string, isTaken: (name: string) => boolean): stri
   let free = name;
   for (let count = 2; isTaken(free); count++) free = `${name}-${count}`;
   return free;
+}
+
+export function definitionsOf(jobs: PackageJob[]): JobDefinition[] {
+  return jobs.flatMap(({ definition }) => definition ?? []);
 }

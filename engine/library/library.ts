@@ -25,14 +25,19 @@ export function qualifiedName({ owner, job }: Shelved): string {
   return `${owner.name}/${job.id}`;
 }
 
-export function keyOf(shelved: Shelved): string {
-  return `library:${qualifiedName(shelved)}`;
+/** How the keys of all its jobs begin, over all versions. */
+export function keyPrefixOf(owner: Package): string {
+  return `library:${owner.name}/`;
+}
+
+export function keyOf({ owner, job }: Shelved): string {
+  return keyPrefixOf(owner) + job.id;
 }
 
 /** A workspace's packages, each in a folder of its own under `library/`. Nothing is cached: links change under it. */
 export class Library {
   readonly folder: string;
-  private changes: Promise<unknown> = Promise.resolve();
+  private static changes: Promise<unknown> = Promise.resolve();
 
   constructor(readonly workspaceFolder: string) {
     this.folder = join(workspaceFolder, 'library');
@@ -75,8 +80,8 @@ export class Library {
 
   /** Makes changes one at a time, so that two imports never claim one version. */
   change<Result>(make: () => Promise<Result>): Promise<Result> {
-    const result = this.changes.then(make);
-    this.changes = result.catch(() => {});
+    const result = Library.changes.then(make);
+    Library.changes = result.catch(() => {});
     return result;
   }
 

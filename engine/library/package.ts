@@ -4,7 +4,8 @@ import { StepwellError } from '../errors.ts';
 import { replaceFile } from '../storage/disk.ts';
 import { type Capability, capabilitiesOf } from './capabilities.ts';
 import { filesUnder } from './contents.ts';
-import { jobsAt, type PackageJob } from './layout.ts';
+import { definitionsOf, jobsAt, type PackageJob } from './layout.ts';
+import { type MissingArtifact, missingArtifacts } from './missing.ts';
 import { changesSince, type Seal, sealOf } from './seal.ts';
 
 export const ENTRY_FILE = 'entry.json';
@@ -17,6 +18,8 @@ export interface Entry {
   source: string;
   linked: boolean;
   importTime: number;
+  /** The copy holds work that exists nowhere else: skeletons, or changes made in the editor. */
+  edited: boolean;
   /** A copy is trusted for its content. A link is there to be edited, so it is trusted for its place. */
   trust: Seal | 'linked' | null;
 }
@@ -73,10 +76,18 @@ export class Package {
     return (this.scanned ??= jobsAt(this.location));
   }
 
+  /** None for a link, whose folder may hold anything. */
+  private get files(): string[] {
+    return this.entry.linked ? [] : filesUnder(this.root);
+  }
+
+  missingArtifacts(): MissingArtifact[] {
+    return missingArtifacts(definitionsOf(this.jobs), this.files);
+  }
+
   judge(): Trust {
-    const { trust, linked } = this.entry;
-    const definitions = this.jobs.flatMap(({ definition }) => definition ?? []);
-    const capabilities = capabilitiesOf(this.root, definitions, linked ? [] : filesUnder(this.root));
+    const { trust } = this.entry;
+    const capabilities = capabilitiesOf(this.root, definitionsOf(this.jobs), this.files);
     if (capabilities.length === 0 || trust === 'linked') return { trusted: true, capabilities, changes: [] };
     const changes = trust ? changesSince(trust, this.root) : [];
     return { trusted: trust !== null && changes.length === 0, capabilities, changes };

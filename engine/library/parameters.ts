@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { JobDefinition } from '../definition/definition.ts';
 import { findParameters, type ParameterInfo } from '../definition/parameters.ts';
-import { jobsAt } from './layout.ts';
+import { definitionsOf, jobsAt } from './layout.ts';
 import { findManifest, type Manifest, type Refinement } from './manifest.ts';
 
 /** A launch that gives no value for a parameter must pass on its `default`: the job's XML may not know it. */
@@ -50,7 +50,7 @@ function refined(found: ParameterInfo, given: Refinement = {}, packageFolder = '
 function refinementsFor(job: JobDefinition, manifest: Manifest, used: Set<string>): Map<string, Refinement> {
   const refinements = new Map(Object.entries(manifest.parameters ?? {}));
   if ([...refinements.keys()].some((name) => !used.has(name))) {
-    const others = jobsAt(manifest.folder).flatMap(({ definition }) => (definition ? findParameters(definition) : []));
+    const others = definitionsOf(jobsAt(manifest.folder)).flatMap((other) => findParameters(other));
     for (const { name } of others) {
       if (used.has(name)) continue;
       if (refinements.get(name)?.secret) refinements.set(name, { ...refinements.get(name), required: false });

@@ -55,7 +55,7 @@ async function unpackEntry(zip: yauzl.ZipFile, entry: yauzl.Entry, file: string,
         yield block;
       }
     },
-    fs.createWriteStream(file, { flags: 'wx' }),
+    fs.createWriteStream(file, { flags: 'wx', mode: 0o666 | ((entry.externalFileAttributes >>> 16) & 0o111) }),
     { signal },
   );
   if (checksum !== entry.crc32) throw new Error(`"${entry.fileName}" does not match its checksum`);

@@ -1,5 +1,6 @@
 import type { InputOf, OutputOf } from './operation.ts';
 import { history } from './operations/history.ts';
+import { library } from './operations/library.ts';
 import { runs } from './operations/runs.ts';
 import { upkeep } from './operations/upkeep.ts';
 
@@ -8,6 +9,7 @@ export const operations = {
   ...runs,
   ...history,
   ...upkeep,
+  ...library,
 };
 
 export type Operations = typeof operations;

@@ -7,6 +7,7 @@
 // can send neither, so read the feed with `fetch`.
 
 export type { Dialect } from '../../engine/definition/model.ts';
+export type * from '../../engine/library/views.ts';
 export type * from '../../engine/operator/requests.ts';
 export type * from '../../engine/operator/views.ts';
 export type * from '../../engine/runtime/executions.ts';
