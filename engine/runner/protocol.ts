@@ -2,6 +2,12 @@ import type { JobDefinition } from '../definition/definition.ts';
 import type { Scope } from '../definition/model.ts';
 import type { JobOutcome, StepExecution } from '../runtime/executions.ts';
 
+/** The descriptor of a pipe on which any thread can tell the host why the runner is about to die. */
+export const LAST_WORDS = 4;
+
+export const OUT_OF_MEMORY =
+  'The job ran out of memory. Check whether an artifact keeps every item, or lower item-count, and resume.';
+
 /** All that a runner needs for one execution. Plain JSON. */
 export interface Assignment {
   executionId: number;

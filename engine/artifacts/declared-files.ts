@@ -1,0 +1,56 @@
+import { allSteps, type ArtifactRef, type Job, type Step, type StepWork } from '../definition/model.ts';
+import { StepwellError } from '../errors.ts';
+import type { DeclaredFile } from './built-in.ts';
+import { type ArtifactHome, locate } from './locator.ts';
+import { settingsOf } from './settings.ts';
+
+/** The artifacts that do a step's work. */
+export function workersOf({ body }: StepWork): ArtifactRef[] {
+  if (body.kind === 'chunk') return [body.reader, ...(body.processor ? [body.processor] : []), body.writer];
+  return body.kind === 'batchlet' ? [body.batchlet] : body.kind === 'tasklet' ? [body.tasklet] : [];
+}
+
+/** For what can be told of a step before it begins. A value that is wrong or not known yet fails when it does. */
+export function whereKnown<T>(tell: () => T[]): T[] {
+  try {
+    return tell();
+  } catch (error) {
+    if (error instanceof StepwellError) return [];
+    throw error;
+  }
+}
+
+/** The step's artifacts as they can be bound ahead: for each partition of a fixed plan, else once. */
+export function foreseenArtifacts(step: Step): ArtifactRef[] {
+  const { plan, mapper } = step.partitioning ?? {};
+  const plans = plan?.partitionProperties.length ? plan.partitionProperties : [undefined];
+  const workers = plans.flatMap((partitionPlan) => whereKnown(() => workersOf(step.bind({ partitionPlan }))));
+  return mapper ? [...workers, mapper] : workers;
+}
+
+/** The paths that these artifacts of a step declare, where they are built-ins. */
+export function filesDeclaredBy(
+  step: string,
+  artifacts: readonly ArtifactRef[],
+  home: ArtifactHome,
+  workingFolder: string,
+): DeclaredFile[] {
+  return artifacts.flatMap((artifact) => {
+    const location = locate(artifact.ref, home);
+    if (location.kind !== 'built-in') return [];
+    const { declaration } = location;
+    return whereKnown(() => {
+      const settings = settingsOf(declaration, artifact, workingFolder);
+      return Object.entries(declaration.properties).flatMap(([name, { type }]) => {
+        const path = settings[name];
+        const isFile = (type === 'input' || type === 'output') && typeof path === 'string';
+        return isFile ? [{ step, ref: declaration.name, direction: type, path, settings }] : [];
+      });
+    });
+  });
+}
+
+/** Every path that the job's built-ins declare, found without running anything. */
+export function declaredFiles(job: Job, home: ArtifactHome, workingFolder: string): DeclaredFile[] {
+  return allSteps(job).flatMap((step) => filesDeclaredBy(step.id, foreseenArtifacts(step), home, workingFolder));
+}

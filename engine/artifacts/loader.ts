@@ -1,0 +1,95 @@
+import { register } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import type { ArtifactRef } from '../definition/model.ts';
+import { StepwellError } from '../errors.ts';
+import { installedFile } from '../installation.ts';
+import { didYouMean } from '../suggestion.ts';
+import type { BuiltInContext } from './built-in.ts';
+import { builtIns } from './catalog.ts';
+import type { Declaration } from './declaration.ts';
+import type { ArtifactContext } from './interfaces.ts';
+import { type ArtifactHome, locate } from './locator.ts';
+import { settingsOf } from './settings.ts';
+
+/** For each role, the method without which an artifact cannot play it. */
+const ESSENTIAL_METHOD = {
+  reader: 'readItem',
+  processor: 'processItem',
+  writer: 'writeItems',
+  batchlet: 'process',
+  tasklet: 'execute',
+  decider: 'decide',
+  mapper: 'mapPartitions',
+  collector: 'collectPartitionData',
+  'checkpoint algorithm': 'isReadyToCheckpoint',
+  analyzer: null,
+  reducer: null,
+  listener: null,
+  stream: null,
+};
+
+export type ArtifactRole = keyof typeof ESSENTIAL_METHOD;
+
+/** `name` is for messages: `reader "Numbers"`. */
+export type Artifact<Users, BuiltIn = Users> =
+  | { name: string; builtIn: false; instance: Users }
+  | { name: string; builtIn: true; instance: BuiltIn };
+
+let hooked = false;
+
+async function createUsers(file: string, exportName: string, context: ArtifactContext): Promise<object> {
+  // The hooks cost a thread, which a job of built-ins never pays for.
+  if (!hooked) register(pathToFileURL(installedFile('dist', 'module-hooks.js')));
+  hooked = true;
+  const exported: unknown = (await import(pathToFileURL(file).href))[exportName];
+  if (typeof exported === 'function' && exported.prototype) {
+    const { properties, job, log, signal } = context;
+    const own: ArtifactContext = {
+      properties,
+      job,
+      log,
+      signal,
+      get step() {
+        return context.step;
+      },
+    };
+    return new (exported as new (context: ArtifactContext) => object)(own);
+  }
+  const form = exportName === 'default' ? 'export default class' : `export class ${exportName}`;
+  throw new StepwellError('bad-artifact', `The artifact must be a class: write "${form} { ... }".`, { place: { file } });
+}
+
+export function createBuiltIn(
+  declaration: Declaration,
+  artifact: ArtifactRef,
+  context: BuiltInContext,
+): Promise<object> {
+  const settings = settingsOf(declaration, artifact, context.workingFolder);
+  return declaration.create(settings as Parameters<Declaration['create']>[0], context);
+}
+
+/** Builds a new instance of what `artifact` names (rule V7). */
+export async function createArtifact<Users, BuiltIn = Users>(
+  artifact: ArtifactRef,
+  role: ArtifactRole,
+  home: ArtifactHome,
+  context: BuiltInContext,
+): Promise<Artifact<Users, BuiltIn>> {
+  const { ref, place } = artifact;
+  const name = `${role} "${ref}"`;
+  const location = locate(ref, home);
+  if (location.kind === 'missing') {
+    const known = builtIns.map((declaration) => declaration.name);
+    const message = `The ${name} was not found.${didYouMean(ref, known) || ` Write it as ${location.expectedFile}.`}`;
+    throw new StepwellError('missing-artifact', message, { place });
+  }
+  const builtIn = location.kind === 'built-in';
+  const instance = builtIn
+    ? await createBuiltIn(location.declaration, artifact, context)
+    : await createUsers(location.file, location.exportName, context);
+  const method = ESSENTIAL_METHOD[role];
+  if (method && typeof Reflect.get(instance, method) !== 'function') {
+    throw new StepwellError('bad-artifact', `The ${name} has no ${method}() method, which a ${role} needs.`, { place });
+  }
+  return { name, builtIn, instance } as Artifact<Users, BuiltIn>;
+}

@@ -1,0 +1,98 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { once } from 'node:events';
+import type { Readable } from 'node:stream';
+import { installedFile } from '../installation.ts';
+import type { Failure, JobOutcome } from '../runtime/executions.ts';
+import { removeSocket } from '../storage/sockets.ts';
+import { connectCalls } from './calls.ts';
+import { endProcessGroup } from './process-group.ts';
+import { type Assignment, LAST_WORDS, OUT_OF_MEMORY, type Recorder, type Runner, type RunnerEnd } from './protocol.ts';
+import type { RunnerCalls } from './runner.ts';
+
+const LONGEST_LINE = 1024 * 1024;
+/** A command that left the process group can hold the log's pipes open for ever. */
+const DRAIN_MS = 500;
+
+function readLines(stream: Readable, onLine: (line: string) => void): void {
+  let rest = '';
+  stream.setEncoding('utf8').on('data', (text: string) => {
+    const lines = (rest + text).split(/\r?\n/);
+    rest = lines.at(-1)!.length > LONGEST_LINE ? '' : lines.pop()!;
+    lines.forEach((line) => onLine(line));
+  });
+  stream.on('end', () => rest && onLine(rest));
+}
+
+function failure(code: string, message: string): Failure {
+  return { step: '', code, message, exception: 'StepwellError' };
+}
+
+class RunnerProcess implements Runner {
+  private readonly child: ChildProcess;
+  private readonly gone: Promise<unknown>;
+  private calls: RunnerCalls | undefined;
+  private stopAsked = false;
+  private cause: Failure | undefined;
+
+  constructor() {
+    this.child = fork(installedFile('dist', 'runner.js'), [String(process.pid)], {
+      execArgv: ['--disable-warning=MODULE_TYPELESS_PACKAGE_JSON'],
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc', 'pipe'],
+      serialization: 'advanced',
+      // A group of its own: Ctrl-C reaches only the host, and one signal ends the runner with its commands.
+      detached: process.platform !== 'win32',
+    });
+    const closed = new Promise((resolve) => this.child.on('close', resolve));
+    this.gone = once(this.child, 'exit').then(
+      () => {
+        this.kill();
+        return Promise.race([closed, new Promise((resolve) => setTimeout(resolve, DRAIN_MS).unref())]);
+      },
+      (error: Error) => (this.cause = failure('runner-died', `The job's process could not start: ${error.message}`)),
+    );
+  }
+
+  async run(assignment: Assignment, recorder: Recorder, onOutput: (line: string) => void): Promise<RunnerEnd> {
+    const { child } = this;
+    const log = (line: string): void => {
+      if (/heap out of memory|out of memory: /i.test(line)) this.cause ??= failure('out-of-memory', OUT_OF_MEMORY);
+      onOutput(line);
+    };
+    let outcome: JobOutcome | undefined;
+    if (child.pid !== undefined) {
+      readLines(child.stdout!, log);
+      readLines(child.stderr!, log);
+      readLines(child.stdio[LAST_WORDS] as Readable, (line) => (this.cause = JSON.parse(line)));
+      this.calls = connectCalls<RunnerCalls>(recorder, {
+        post: (message) => child.send(message as object, () => {}),
+        on: (listener) => child.on('message', listener),
+      });
+      if (this.stopAsked) this.stop();
+      void this.calls.run(assignment).then((given) => {
+        outcome = given;
+        this.kill();
+      });
+    }
+    await this.gone;
+    for (const stream of child.stdio ?? []) stream?.destroy();
+    removeSocket(assignment.runnerSocket);
+    if (outcome) return { ...outcome, died: false };
+    const how = child.signalCode ?? `exit code ${child.exitCode}`;
+    const cause = this.cause ?? failure('runner-died', `The job's process ended unexpectedly (${how}).`);
+    return { status: 'FAILED', exitStatus: 'FAILED', failures: [cause], restartAt: null, died: true };
+  }
+
+  stop(): void {
+    this.stopAsked = true;
+    void this.calls?.stop();
+  }
+
+  kill(): void {
+    if (this.child.pid !== undefined) endProcessGroup(this.child.pid);
+  }
+}
+
+/** Starts a runner, which loads while the caller prepares its assignment. */
+export function forkRunner(): Runner {
+  return new RunnerProcess();
+}

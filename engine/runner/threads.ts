@@ -1,0 +1,68 @@
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
+import type { Piscina } from 'piscina';
+import type { Job } from '../definition/model.ts';
+import { StepwellError } from '../errors.ts';
+import { installedFile } from '../installation.ts';
+import type { Branch, PartitionOrder, PartitionParent, Registrar, Threads } from '../runtime/branch.ts';
+import { LiveJobContext } from '../runtime/contexts.ts';
+import { POLICIES } from '../runtime/dialects.ts';
+import type { Outcome } from '../runtime/transitions.ts';
+import { connectCalls, holding } from './calls.ts';
+import { abortRunner } from './guards.ts';
+import { OUT_OF_MEMORY } from './protocol.ts';
+
+/** What every thread of a runner is given once. */
+export type Shared = Pick<Branch, 'assignment' | 'pulse'>;
+
+export type Errand = { kind: 'flow'; flow: string; before: Outcome } | { kind: 'partition'; order: PartitionOrder };
+export type Task = Errand & { port: MessagePort; stopped: boolean };
+
+/** What a task may ask of the thread that started it. */
+export type Parent = Registrar & PartitionParent;
+
+let pool: Promise<Piscina> | undefined;
+
+/**
+ * Each thread that needs a pool has its own, which grows with demand: a flow never waits for a worker, so nesting
+ * cannot starve it. Partitions queue in their step, which knows its `threads`.
+ */
+async function createPool(workerData: Shared): Promise<Piscina> {
+  const { Piscina } = await import('piscina');
+  const filename = installedFile('dist', 'worker.js');
+  const limits = { minThreads: 0, maxThreads: 1024, idleTimeout: 10_000 };
+  return new Piscina({ filename, workerData, ...limits, atomics: 'disabled', recordTiming: false });
+}
+
+function threadsOf(shared: Shared, registrar: Registrar, signal: AbortSignal): Threads {
+  async function run<Result>(errand: Errand, partitionParent?: PartitionParent): Promise<Result> {
+    const workers = await (pool ??= createPool(shared));
+    const { port1: near, port2: port } = new MessageChannel();
+    const parent = new Proxy({}, { get: (_, name) => Reflect.get(partitionParent ?? {}, name) ?? Reflect.get(registrar, name) });
+    const task = connectCalls<{ stop(): Promise<void> }>(parent, {
+      post: (message) => near.postMessage(message),
+      on: (listener) => near.on('message', listener),
+    });
+    const stop = (): void => void task.stop();
+    signal.addEventListener('abort', stop);
+    try {
+      const message: Task = { ...errand, port, stopped: signal.aborted };
+      return await holding(workers.run(message, { transferList: [port] }));
+    } catch (error) {
+      const outOfMemory = (error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY';
+      return abortRunner(outOfMemory ? new StepwellError('out-of-memory', OUT_OF_MEMORY) : error);
+    } finally {
+      signal.removeEventListener('abort', stop);
+      near.close();
+    }
+  }
+  return {
+    runFlow: (flow, before) => run({ kind: 'flow', flow, before }),
+    runPartition: (order, parent) => run({ kind: 'partition', order }, parent),
+  };
+}
+
+export function createBranch(shared: Shared, job: Job, registrar: Registrar, signal: AbortSignal): Branch {
+  const context = new LiveJobContext(job, shared.assignment, signal);
+  const threads = threadsOf(shared, registrar, signal);
+  return { ...shared, job, policy: POLICIES[job.dialect], context, registrar, threads, signal };
+}

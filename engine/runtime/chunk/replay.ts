@@ -1,0 +1,102 @@
+import type { Committer } from './committer.ts';
+import type { Faults, Rollback } from './faults.ts';
+import type { Resources } from './resources.ts';
+import type { Transaction } from './transaction.ts';
+
+/** How a chunk that was rolled back comes round again. */
+export interface Replay {
+  /** Whether the next transaction is a replay. */
+  readonly pending: boolean;
+  /** Whether items have been read that no transaction has taken up: until one has, no checkpoint can be taken. */
+  readonly owesItems: boolean;
+  /** Runs before the chunk's `onError` listeners. */
+  undo(transaction: Transaction, rollback: Rollback): Promise<void>;
+  /** Runs after them. */
+  resume(): Promise<void>;
+  /** Begins the next transaction of a pending replay. */
+  begin(transaction: Transaction): void;
+  committed(): void;
+}
+
+/** JSL: close, reopen at the last checkpoint, and read the failed chunk's items again one by one (rules E8, E9). */
+export class Rereading implements Replay {
+  readonly owesItems = false;
+  private singles = 0;
+  private readonly resources: Resources;
+  private readonly committer: Committer;
+  private readonly faults: Faults;
+
+  constructor(resources: Resources, committer: Committer, faults: Faults) {
+    this.resources = resources;
+    this.committer = committer;
+    this.faults = faults;
+  }
+
+  get pending(): boolean {
+    return this.singles > 0;
+  }
+
+  async undo(transaction: Transaction, { phase }: Rollback): Promise<void> {
+    const reached = transaction.size + transaction.unreadable + (phase === 'read' ? 1 : 0);
+    this.singles = Math.max(this.singles, reached, 1);
+    transaction.exhausted = false;
+    this.faults.release(transaction.rejects.length);
+    await this.committer.catchUp();
+    await this.resources.close();
+  }
+
+  resume(): Promise<void> {
+    return this.resources.open();
+  }
+
+  begin(transaction: Transaction): void {
+    transaction.begin(1, true);
+  }
+
+  committed(): void {
+    if (this.singles > 0) this.singles--;
+  }
+}
+
+/** Spring: nothing is read again; the chunk's items come from memory, all at once or one by one (rules G15, G16). */
+export class Caching implements Replay {
+  pending = false;
+  private backlog: unknown[] = [];
+  private isolate = false;
+  /** Items that were skipped stay so through a rollback, and are counted by the next commit. */
+  private carried: Pick<Transaction, 'rejects' | 'unreadable' | 'dropped'> = { rejects: [], unreadable: 0, dropped: 0 };
+  private readonly resources: Resources;
+
+  constructor(resources: Resources) {
+    this.resources = resources;
+  }
+
+  get owesItems(): boolean {
+    return this.backlog.length > 0 || this.carried.rejects.length > 0;
+  }
+
+  async undo(transaction: Transaction, { isolate }: Rollback): Promise<void> {
+    const { inputs, size, skipped, rejects, unreadable, dropped } = transaction;
+    const kept = inputs.slice(0, size).filter((_, index) => !skipped.includes(index));
+    this.backlog = [...kept, ...this.backlog];
+    this.carried = { rejects, unreadable, dropped: dropped + size - kept.length };
+    this.isolate ||= isolate;
+    this.pending = true;
+    this.resources.rewindWriter();
+  }
+
+  async resume(): Promise<void> {}
+
+  begin(transaction: Transaction): void {
+    const items = this.backlog.splice(0, this.isolate ? 1 : Infinity);
+    transaction.begin(items.length, this.isolate);
+    for (const item of items) transaction.take(item);
+    Object.assign(transaction, this.carried);
+    this.carried = { rejects: [], unreadable: 0, dropped: 0 };
+  }
+
+  committed(): void {
+    this.pending = this.owesItems;
+    this.isolate &&= this.pending;
+  }
+}

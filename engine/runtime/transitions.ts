@@ -1,0 +1,71 @@
+import type { Element } from '../definition/model.ts';
+import { StepwellError } from '../errors.ts';
+import type { DialectPolicy } from './dialects.ts';
+import type { EndStatus, Failure, StepExecution } from './executions.ts';
+import { failureOf } from './failures.ts';
+
+/** The end of the whole job, on its way up through flows and splits. */
+export interface Ending {
+  status: EndStatus;
+  exitStatus?: string;
+  restartAt?: string;
+  /** Those that belong to no step execution. */
+  failures?: Failure[];
+}
+
+/** What an element leaves behind. Plain data: a split's flow sends it across threads. */
+export interface Outcome {
+  /** What transitions are matched against. */
+  exitStatus: string;
+  failed: boolean;
+  /** What a decider would be given (rule T12). */
+  steps: StepExecution[];
+  /** The step had completed in an earlier attempt and did not run. */
+  passedOver?: boolean;
+  ending?: Ending;
+}
+
+export const NOTHING_YET: Outcome = { exitStatus: 'COMPLETED', failed: false, steps: [] };
+
+export function ended(before: Outcome, ending: Ending): Outcome {
+  return { ...before, ending };
+}
+
+export function failedBy(before: Outcome, error: unknown, step = ''): Outcome {
+  return ended(before, { status: 'FAILED', failures: [failureOf(error, step)] });
+}
+
+/** Rule T4: `*` is any run, `?` one character. Linear passes, so that no pattern can stall. */
+export function matches(pattern: string, exitStatus: string): boolean {
+  const [wanted, text] = [[...pattern], [...exitStatus]];
+  let reached = text.map(() => false);
+  reached.unshift(true);
+  for (const sign of wanted) {
+    const first = reached.indexOf(true);
+    const fits = (end: number): boolean => end > 0 && reached[end - 1] && (sign === '?' || sign === text[end - 1]);
+    reached = reached.map((_, end) => (sign === '*' ? first >= 0 && end >= first : fits(end)));
+  }
+  return reached[text.length];
+}
+
+/** Where control goes after an element: to the sibling of that id, or out of the flow with that outcome. */
+export function route(element: Element, outcome: Outcome, policy: DialectPolicy): string | Outcome {
+  const { exitStatus } = outcome;
+  const transition = element.transitions.find(({ on }) => matches(on, exitStatus));
+  if (transition?.kind === 'next') return transition.to;
+  if (transition?.kind === 'stop') {
+    if (policy.walksToRestartTarget && outcome.passedOver && transition.restart) return transition.restart;
+    return ended(outcome, { status: 'STOPPED', exitStatus: transition.exitStatus, restartAt: transition.restart });
+  }
+  if (transition) {
+    const status = transition.kind === 'end' ? 'COMPLETED' : 'FAILED';
+    return ended(outcome, { status, exitStatus: transition.exitStatus });
+  }
+  if (policy.transitionsMustMatch && element.transitions.length > 0) {
+    const message = `No transition of "${element.id}" matches the exit status "${exitStatus}". Add one, or one with on="*".`;
+    return failedBy(outcome, new StepwellError('no-transition', message, { place: element.place }));
+  }
+  const failed = policy.transitionsMustMatch ? exitStatus === 'FAILED' : outcome.failed;
+  if (failed) return ended(outcome, { status: 'FAILED' });
+  return element.next ?? outcome;
+}

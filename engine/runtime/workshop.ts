@@ -1,0 +1,94 @@
+import { join } from 'node:path';
+import type { BuiltInContext, DeclaredFile, InputState, Publication } from '../artifacts/built-in.ts';
+import { findBuiltIn } from '../artifacts/catalog.ts';
+import { declaredFiles } from '../artifacts/declared-files.ts';
+import { type Artifact, type ArtifactRole, createArtifact, createBuiltIn } from '../artifacts/loader.ts';
+import type { ArtifactRef, Job, Properties } from '../definition/model.ts';
+import { StepwellError } from '../errors.ts';
+import { stepFileName } from '../instance/commit-log.ts';
+import { scratchRoot } from '../instance/recovery.ts';
+import type { Branch } from './branch.ts';
+import type { LiveStepContext } from './contexts.ts';
+import type { Listeners } from './listeners.ts';
+
+const filesByJob = new WeakMap<Job, DeclaredFile[]>();
+
+export function stagingTagOf({ assignment }: Branch, step: string): string {
+  return `${assignment.stagingTag}-${stepFileName(step).slice(0, 8)}`;
+}
+
+/** Builds the artifacts of a job, step or partition with their context, and keeps what its built-ins report. */
+export class Workshop {
+  /** The step's reader, for a mapper to divide. */
+  stepReader: ArtifactRef | null = null;
+  expectedColumns: readonly string[] = [];
+  readonly inputs = new Map<string, InputState>();
+  readonly outputs: Publication[] = [];
+  rows: { in: number; written: number } | null = null;
+  /** Whether any of the artifacts is a user's code. */
+  hasUsersCode = false;
+  private readonly branch: Branch;
+  private readonly step: LiveStepContext | null;
+  private readonly partition: BuiltInContext['partition'];
+
+  constructor(branch: Branch, step: LiveStepContext | null = null, partition: BuiltInContext['partition'] = null) {
+    this.branch = branch;
+    this.step = step;
+    this.partition = partition;
+  }
+
+  async create<Users, BuiltIn = Users>(ref: ArtifactRef, role: ArtifactRole): Promise<Artifact<Users, BuiltIn>> {
+    const { home } = this.branch.assignment.definition;
+    const artifact = await createArtifact<Users, BuiltIn>(ref, role, home, this.contextFor(ref.properties));
+    this.hasUsersCode ||= !artifact.builtIn;
+    return artifact;
+  }
+
+  async addListeners(refs: readonly ArtifactRef[], listeners: Listeners): Promise<void> {
+    for (const ref of refs) listeners.add((await this.create<object>(ref, 'listener')).instance);
+  }
+
+  private contextFor(properties: Properties): BuiltInContext {
+    const { branch, step, partition } = this;
+    const { assignment, job, registrar } = branch;
+    const { workingFolder, clock, definition } = assignment;
+    const stepName = step?.stepName ?? '';
+    const label = `[${step ? stepName : job.name}${partition ? ` #${partition.index}` : ''}]`;
+    const scratch = join(scratchRoot(assignment.instanceFolder), stepFileName(stepName));
+    return {
+      properties: { ...properties },
+      job: branch.context,
+      get step() {
+        if (step) return step;
+        throw new StepwellError('no-step', 'A job listener or a decider runs outside any step, so it has no step context.');
+      },
+      log: {
+        info: (...parts) => console.log('%s', label, ...parts),
+        warn: (...parts) => console.log('%s warning:', label, ...parts),
+        error: (...parts) => console.log('%s error:', label, ...parts),
+      },
+      signal: branch.signal,
+      workingFolder,
+      clock,
+      stagingTag: stagingTagOf(branch, stepName),
+      scratchFolder: partition ? join(scratch, `partition-${partition.index}`) : scratch,
+      partition,
+      stepReader: this.stepReader,
+      expectedColumns: () => this.expectedColumns,
+      declaredFiles() {
+        if (!filesByJob.has(job)) filesByJob.set(job, declaredFiles(job, definition.home, workingFolder));
+        return filesByJob.get(job)!;
+      },
+      create: async <BuiltIn>(ref: string, given: Properties) => {
+        const declaration = findBuiltIn(ref);
+        if (!declaration) throw new StepwellError('missing-artifact', `"${ref}" is not a built-in.`);
+        const artifact = { ref, properties: given, place: {} };
+        return (await createBuiltIn(declaration, artifact, this.contextFor(given))) as BuiltIn;
+      },
+      note: (text) => void registrar.noted(text).catch(console.error),
+      recordInput: (input) => void this.inputs.set(input.path, input),
+      recordOutput: (output) => void this.outputs.push(output),
+      recordRows: (rows) => void (this.rows = rows),
+    };
+  }
+}
