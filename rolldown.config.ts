@@ -21,4 +21,6 @@ export default defineConfig([
     transform: { target: 'node20.19' },
     output: { dir: 'dist', format: 'esm', chunkFileNames: 'chunks/[name].js' },
   },
+  // Every run starts this thread, and CommonJS spares it Node's module loader.
+  { input: 'engine/runner/watchdog.ts', platform: 'node', output: { file: 'dist/watchdog.cjs', format: 'cjs' } },
 ]);

@@ -56,7 +56,9 @@ async function createUsers(file: string, exportName: string, context: ArtifactCo
     return new (exported as new (context: ArtifactContext) => object)(own);
   }
   const form = exportName === 'default' ? 'export default class' : `export class ${exportName}`;
-  throw new StepwellError('bad-artifact', `The artifact must be a class: write "${form} { ... }".`, { place: { file } });
+  throw new StepwellError('bad-artifact', `The artifact must be a class: write "${form} { ... }".`, {
+    place: { file },
+  });
 }
 
 export function createBuiltIn(

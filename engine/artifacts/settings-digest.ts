@@ -25,7 +25,9 @@ export function settingsDigest(artifacts: readonly ArtifactRef[], surroundings: 
       return [[declaration.name, given.sort(), used.sort().map((name) => parameters[name])]];
     });
   });
-  return described.length === 0 ? '' : createHash('sha256').update(JSON.stringify(described)).digest('hex').slice(0, 16);
+  return described.length === 0
+    ? ''
+    : createHash('sha256').update(JSON.stringify(described)).digest('hex').slice(0, 16);
 }
 
 export function stepDigest(step: Step, surroundings: Surroundings): string {

@@ -21,10 +21,7 @@ function cloneFailure(error: unknown): unknown {
 }
 
 /** Offers `own` to the other end of a channel, and gives a way to call what that end offers. */
-export function connectCalls<Remote extends object>(
-  own: object,
-  channel: Channel,
-): Remote {
+export function connectCalls<Remote extends object>(own: object, channel: Channel): Remote {
   const rpc = createBirpc<Record<string, (...args: unknown[]) => unknown>, object, false>(
     {},
     {
@@ -47,5 +44,10 @@ export function connectCalls<Remote extends object>(
     const answer = rpc.$call(name, ...args).catch((error: unknown) => Promise.reject(cloneFailure(error)));
     return channel.unreferenced ? holding(answer) : answer;
   };
-  return new Proxy({} as Remote, { get: (_, name: string) => (...args: unknown[]) => call(name, args) });
+  return new Proxy({} as Remote, {
+    get:
+      (_, name: string) =>
+      (...args: unknown[]) =>
+        call(name, args),
+  });
 }

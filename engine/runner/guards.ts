@@ -8,7 +8,7 @@ import { endProcessGroup } from './process-group.ts';
 import { LAST_WORDS } from './protocol.ts';
 
 function writeNow(descriptor: number, bytes: Uint8Array): void {
-  for (let done = 0; done < bytes.length; ) {
+  for (let done = 0; done < bytes.length;) {
     try {
       done += fs.writeSync(descriptor, bytes, done);
     } catch (error) {

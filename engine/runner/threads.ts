@@ -37,7 +37,10 @@ function threadsOf(shared: Shared, registrar: Registrar, signal: AbortSignal): T
   async function run<Result>(errand: Errand, partitionParent?: PartitionParent): Promise<Result> {
     const workers = await (pool ??= createPool(shared));
     const { port1: near, port2: port } = new MessageChannel();
-    const parent = new Proxy({}, { get: (_, name) => Reflect.get(partitionParent ?? {}, name) ?? Reflect.get(registrar, name) });
+    const parent = new Proxy(
+      {},
+      { get: (_, name) => Reflect.get(partitionParent ?? {}, name) ?? Reflect.get(registrar, name) },
+    );
     const task = connectCalls<{ stop(): Promise<void> }>(parent, {
       post: (message) => near.postMessage(message),
       on: (listener) => near.on('message', listener),

@@ -30,7 +30,11 @@ export default async function runTask(task: Task): Promise<Outcome | PartitionRe
   if (task.stopped) stopper.abort();
   const parent = connectCalls<Parent>(
     { stop: () => stopper.abort() },
-    { post: (message) => task.port.postMessage(message), on: (listener) => task.port.on('message', listener), unreferenced: true },
+    {
+      post: (message) => task.port.postMessage(message),
+      on: (listener) => task.port.on('message', listener),
+      unreferenced: true,
+    },
   );
   const branch = createBranch(shared, job, parent, stopper.signal);
   const ports = livePorts();

@@ -22,7 +22,9 @@ export function annotate(error: unknown, known: Circumstances): void {
 /** The innermost frame of a stack that is in a user's own module. */
 function usersPlace(stack = ''): Place | undefined {
   const ours = installedFile('dist');
-  for (const [, source, line] of stack.matchAll(/^\s+at (?:.*? \(|async )?(file:\/\/.+?|\/.+?|\w:\\.+?):(\d+):\d+\)?$/gm)) {
+  for (const [, source, line] of stack.matchAll(
+    /^\s+at (?:.*? \(|async )?(file:\/\/.+?|\/.+?|\w:\\.+?):(\d+):\d+\)?$/gm,
+  )) {
     const file = source.startsWith('file:') ? fileURLToPath(source) : source;
     if (!file.startsWith(ours) && !/[\\/]node_modules[\\/]/.test(file)) return { file, line: Number(line) };
   }

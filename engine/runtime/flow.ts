@@ -19,7 +19,7 @@ export async function runSequence(
   const siblings = new Map(elements.map((element) => [element.id, element]));
   const reached = new Set<Element>();
   let outcome = before;
-  for (let element = first; !signal.aborted; ) {
+  for (let element = first; !signal.aborted;) {
     if (reached.has(element) && !policy.loops) {
       const message = `"${element.id}" was reached a second time, and a JSL job may not loop. Check its transitions.`;
       return failedBy(outcome, new StepwellError('loop', message, { place: element.place }));

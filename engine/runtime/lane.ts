@@ -64,7 +64,12 @@ export class Lane {
     this.context = new LiveStepContext(step.id, stepExecutionId, this.tally.counts, branch.signal);
     this.workshop = new Workshop(branch, this.context, partition);
     this.listeners = new Listeners(branch.policy);
-    this.durable = { ...(previous ?? blankCommit()), stepExecutionId, tally: structuredClone(this.tally), end: undefined };
+    this.durable = {
+      ...(previous ?? blankCommit()),
+      stepExecutionId,
+      tally: structuredClone(this.tally),
+      end: undefined,
+    };
     this.context.persistentUserData = decodeValue(previous?.userData);
     const entries = (decodeValue(previous?.executionContext) ?? []) as Iterable<[string, unknown]>;
     for (const [key, value] of entries) this.context.executionContext.set(key, value);

@@ -86,7 +86,11 @@ export class PartitionedWork implements Work {
       : { index, ...tally, status: 'STARTING', exitStatus: null, startTime: now, endTime: null };
   }
 
-  private async runPartition(partition: PartitionExecution, plan: Plan, jobContext: Map<string, string>): Promise<void> {
+  private async runPartition(
+    partition: PartitionExecution,
+    plan: Plan,
+    jobContext: Map<string, string>,
+  ): Promise<void> {
     const { lane, record, analyzer } = this;
     const { index } = partition;
     Object.assign(partition, { status: 'STARTED', startTime: Date.now() });
@@ -101,7 +105,8 @@ export class PartitionedWork implements Work {
           throw error;
         });
       },
-      progressed: async (tally) => void Object.assign(partition, tally, { progress: tally.progress ?? partition.progress }),
+      progressed: async (tally) =>
+        void Object.assign(partition, tally, { progress: tally.progress ?? partition.progress }),
     };
     const order = {
       step: lane.step.id,

@@ -8,7 +8,15 @@ import type { Step } from '../definition/model.ts';
 import { stepFileName } from '../instance/commit-log.ts';
 import { checkDistinctTargets, publish, removeStaging } from '../instance/publishing.ts';
 import { scratchRoot } from '../instance/recovery.ts';
-import { blankCommit, type Change, type Commit, inputsOf, InstanceState, type SavedStep, type StepState } from '../instance/state.ts';
+import {
+  blankCommit,
+  type Change,
+  type Commit,
+  inputsOf,
+  InstanceState,
+  type SavedStep,
+  type StepState,
+} from '../instance/state.ts';
 import type { Branch } from './branch.ts';
 import { surroundingsOf } from './lane.ts';
 import { stagingTagOf } from './workshop.ts';

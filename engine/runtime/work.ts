@@ -73,7 +73,7 @@ async function prepareTasklet(lane: Lane, ref: ArtifactRef, work: StepWork): Pro
   return {
     async run() {
       await streams.open();
-      for (let more = true; more && !lane.stopped; ) {
+      for (let more = true; more && !lane.stopped;) {
         more = await executeOnce();
         await listeners.tell('afterChunk');
         await new Promise(setImmediate);

@@ -60,7 +60,10 @@ export class Workshop {
       job: branch.context,
       get step() {
         if (step) return step;
-        throw new StepwellError('no-step', 'A job listener or a decider runs outside any step, so it has no step context.');
+        throw new StepwellError(
+          'no-step',
+          'A job listener or a decider runs outside any step, so it has no step context.',
+        );
       },
       log: {
         info: (...parts) => console.log('%s', label, ...parts),

@@ -140,7 +140,8 @@ export class Faults {
 
   private rejectOf(error: unknown, item?: unknown): Reject {
     const own = error instanceof DataError ? { ...error.place, raw: error.raw } : undefined;
-    const origin = item === undefined ? own : (originOf(item) ?? { raw: typeof item === 'string' ? item : readableJson(item) });
+    const origin =
+      item === undefined ? own : (originOf(item) ?? { raw: typeof item === 'string' ? item : readableJson(item) });
     const { file = null, line = null, raw = '' } = (origin ?? {}) as Partial<Origin>;
     return { step: this.lane.step.id, file, line, reason: reasonOf(error), raw };
   }

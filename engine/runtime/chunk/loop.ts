@@ -31,7 +31,13 @@ export class ChunkLoop {
   private readonly isObserved: boolean;
   private deadline = Infinity;
 
-  constructor(lane: Lane, chunk: Chunk, artifacts: ChunkArtifacts, resources: Resources, algorithm?: CheckpointAlgorithm) {
+  constructor(
+    lane: Lane,
+    chunk: Chunk,
+    artifacts: ChunkArtifacts,
+    resources: Resources,
+    algorithm?: CheckpointAlgorithm,
+  ) {
     const { cachesChunks } = lane.branch.policy;
     this.lane = lane;
     this.chunk = chunk;

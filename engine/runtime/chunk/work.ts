@@ -6,7 +6,10 @@ import { ChunkLoop } from './loop.ts';
 import { Resources } from './resources.ts';
 import type { ChunkArtifacts } from './stages.ts';
 
-export async function createChunkArtifacts({ workshop }: Pick<Lane, 'workshop'>, chunk: Chunk): Promise<ChunkArtifacts> {
+export async function createChunkArtifacts(
+  { workshop }: Pick<Lane, 'workshop'>,
+  chunk: Chunk,
+): Promise<ChunkArtifacts> {
   const artifacts: ChunkArtifacts = {
     reader: await workshop.create(chunk.reader, 'reader'),
     processor: chunk.processor && (await workshop.create(chunk.processor, 'processor')),
