@@ -1,15 +1,20 @@
 import type { CellKind, Columns } from './columns.ts';
+import { objectOf } from './objects.ts';
 import { Row, type Origin } from './row.ts';
 
 /** Records as they stand in a delimited file, and where their cells are. */
 export interface ByteBlock {
   readonly bytes: Buffer;
+  /** The same bytes and at least eight more, so that a cell can be read a word at a time. */
+  readonly view: DataView;
   /** For each row, the start and end of each cell's content. An end is stored inverted (`~end`) if the cell is escaped. */
   readonly offsets: Int32Array;
   readonly columns: Columns;
+  /** The bytes that part and enclose cells; -1 where it is not one byte. */
+  readonly delimiter: number;
+  readonly quote: number;
   text(at: number): string;
   origin(index: number): Origin;
-  toObject(index: number): Record<string, unknown>;
 }
 
 /** A view of one record of a block. Making one copies and decodes nothing. */
@@ -60,6 +65,6 @@ export class ByteRow extends Row {
   }
 
   toObject(): Record<string, unknown> {
-    return this.block.toObject(this.index);
+    return objectOf(this);
   }
 }

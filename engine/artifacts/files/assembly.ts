@@ -84,7 +84,7 @@ async function convert(
   try {
     const stored = fs.createReadStream(from.path, { highWaterMark: 1 << 20 });
     const bytes = recode ? recode(stored) : stored;
-    const store = async (blocks: AsyncIterable<Buffer>): Promise<void> => {
+    const store = async (blocks: AsyncIterable<Uint8Array>): Promise<void> => {
       for await (const block of blocks) to.append(block);
     };
     await (gzip ? pipeline(bytes, createGzip({ chunkSize: 1 << 18 }), store) : store(bytes));
@@ -108,7 +108,8 @@ export async function assembleOutput(output: string, pieces: Piece[], recipe: Re
   const [built, converted] = ['built', 'converted'].map((role) => stagingPath(target.path, context, role));
   let kept: string | undefined;
   try {
-    let { file, columns, rows } = await join(pieces, recipe);
+    const { file: joined, columns, rows } = await join(pieces, recipe);
+    let file = joined;
     if (format.build) file = await build({ path: file.path, columns, rows, target: target.path }, built, recipe);
     if (encoding.recode || isGzip(output)) {
       const to = new Staging({ path: converted, size: 0, checksum: 0 }, stagingMode(target));

@@ -157,13 +157,15 @@ export class FileReader implements BuiltInReader {
 
   progress(): Progress {
     const { file, batch, finished, done } = this.stretch;
+    const total = this.starts.at(-1)!;
+    if (this.pastLastItem(tallyAt(this.stretch, this.index))) return { done: total, total };
     const size = file ? this.starts[finished + 1] - this.starts[finished] : 0;
     const offset = batch.positionAfter?.(this.index).offset;
     const within =
       offset === undefined
         ? size * (done[0] + ((done[1] - done[0]) * this.index) / Math.max(1, batch.entries.length))
         : offset * file!.density - (file!.range?.start ?? 0);
-    return { done: this.starts[finished] + Math.min(size, Math.round(within)), total: this.starts.at(-1)! };
+    return { done: this.starts[finished] + Math.min(size, Math.round(within)), total };
   }
 
   async close(): Promise<void> {
@@ -222,7 +224,7 @@ export class FileReader implements BuiltInReader {
   private async advance(): Promise<boolean> {
     const tally = tallyAt(this.stretch, this.index);
     if (this.finished.length === this.files.length) return false;
-    if (this.itemsBefore(tally) >= (this.settings.lastItem ?? Infinity) && this.stretch.file) return false;
+    if (this.pastLastItem(tally)) return false;
     // Lets Stop, progress and checkpoints have their turn.
     await new Promise(setImmediate);
     await this.load(this.stretch.file ?? this.nextFile(), tally, 0);
@@ -265,6 +267,10 @@ export class FileReader implements BuiltInReader {
 
   private itemsBefore({ rows, passedOver }: Tally): number {
     return this.finishedRows + rows + (passedOver[BEFORE_FIRST] ?? 0);
+  }
+
+  private pastLastItem(tally: Tally): boolean {
+    return this.stretch.file !== null && this.itemsBefore(tally) >= (this.settings.lastItem ?? Infinity);
   }
 
   private keepItemsInRange(entries: Entry[], from: number, items: number): void {

@@ -14,7 +14,7 @@ function writtenBy(declared: readonly DeclaredFile[]): (path: string) => boolean
     .filter(({ direction }) => direction === 'output')
     .map(({ path }) => templateParts(realPath(path)).map((part, at) => (at % 2 ? '[^/\\\\]+' : escapeRegExp(part))))
     .map((parts) => new RegExp(`^${parts.join('')}$`));
-  return (path) => patterns.length > 0 && patterns.some((pattern) => pattern.test(realPath(path)));
+  return (path) => patterns.some((pattern) => pattern.test(realPath(path)));
 }
 
 function isPattern(path: string): boolean {

@@ -63,7 +63,8 @@ function headerByShape(lines: readonly Line[], first: number): { index: number; 
       const rows = lines.slice(index + 1, index + 11).filter((row) => !isBlank(row));
       const fitting = rows.filter((row) => row.length === line.length || filled(row) > widestAbove);
       if (2 * fitting.length > rows.length && !line.some(isValue)) {
-        return { index, sure: setOff || fitting.some((row) => row.some(isValue)) };
+        const withValues = fitting.filter((row) => row.some(isValue)).length;
+        return { index, sure: setOff || withValues >= Math.min(2, index - first) };
       }
       if (width > 2) return undefined;
     }

@@ -10,7 +10,7 @@ export interface OutputEncoding {
   /** Throws a `ConversionError` for text that the encoding cannot hold. Absent where it holds all. */
   check?(utf8: Buffer): void;
   /** Absent for UTF-8. */
-  recode?(blocks: AsyncIterable<Buffer>): AsyncIterable<Buffer>;
+  recode?(blocks: AsyncIterable<Buffer>): AsyncIterable<Uint8Array>;
 }
 
 export async function outputEncoding({ encoding = 'utf-8', byteOrderMark }: WriterSettings): Promise<OutputEncoding> {
@@ -35,7 +35,7 @@ export async function outputEncoding({ encoding = 'utf-8', byteOrderMark }: Writ
     );
   }
 
-  async function* recode(blocks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  async function* recode(blocks: AsyncIterable<Buffer>): AsyncGenerator<Uint8Array> {
     const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
     const encoder = iconv.getEncoder(encoding, { addBOM: false });
     for await (const block of blocks) yield encoder.write(decoder.decode(block, { stream: true }))!;

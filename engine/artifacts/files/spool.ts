@@ -47,8 +47,8 @@ async function* readSpool(path: string, { names, kinds }: Columns): AsyncGenerat
   }
 }
 
-function printSpelling({ decimalMark, pointInDoubt, dateOrder = '', dateFormat = '' }: Spelling): string {
-  return `${decimalMark ?? (pointInDoubt ? '?' : '-')}${dateOrder}${dateFormat && ` ${dateFormat}`}`;
+function printSpelling({ decimalMark, pointInDoubt, dateOrder, dateFormat = '' }: Spelling): string {
+  return `${decimalMark ?? (pointInDoubt ? '?' : '-')}${dateOrder ?? ''}${dateFormat && ` ${dateFormat}`}`;
 }
 
 function parseSpelling(text: string): Spelling {

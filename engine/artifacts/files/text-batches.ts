@@ -46,7 +46,7 @@ export class TextWindow {
     };
   }
 
-  private lineBreaksBefore(at: number): number {
+  lineBreaksBefore(at: number): number {
     if (at >= this.countedTo) this.counted += countLineBreaks(this.bytes, this.countedTo, at);
     else this.counted -= countLineBreaks(this.bytes, at, this.countedTo);
     this.countedTo = at;
@@ -63,6 +63,8 @@ export interface Parsed {
   columns?: Columns;
   /** The line breaks in the used bytes, if the parser has counted them anyway. */
   lineBreaks?: number;
+  /** What stops the parser at `used`. It is thrown once the entries have been read. */
+  failure?: StepwellError;
 }
 
 /**
@@ -103,8 +105,9 @@ export async function* textBatches(
         bytes = bytes.subarray(3);
       }
       const window = new TextWindow(file, bytes, start, last);
-      const { entries, ends, used, columns, lineBreaks } = parse(window);
+      const { entries, ends, used, columns, lineBreaks, failure } = parse(window);
       if (!isUtf8(last ? bytes : bytes.subarray(0, used))) throw await wrongEncoding(file.path, text.encoding);
+      if (failure && used === 0) throw failure;
       if (used === 0 && !last && bytes.length === RECORD_LIMIT) {
         const message = `The record that starts here is longer than ${RECORD_LIMIT >> 20} MB. ${tooLong}`;
         throw new StepwellError('record-too-long', message, { place: { file: file.path, line: window.lineAt(0) } });
@@ -115,6 +118,7 @@ export async function* textBatches(
       if (last && text.plain && !file.range) file.checksum = start.checksum;
       if (used === 0 && !last) continue;
       yield { entries, columns, positionAfter: (count) => window.positionAt(count > 0 ? ends[count - 1] : 0) };
+      if (failure) throw failure;
     }
   } finally {
     await text.close();

@@ -139,12 +139,25 @@ function plainText(path: string): TextStream {
   };
 }
 
+// The first bytes of files that would pass for UTF-8, or be blamed on the wrong thing.
+const NOT_TEXT: [start: RegExp, message: string][] = [
+  [
+    /^(504b0304|d0cf11e0)/,
+    'This is a workbook or an archive, not text. Save it as CSV, or read an .xlsx with excelReader.',
+  ],
+  [/^1f8b/, 'This is a gzip file. Give it a name that ends in .gz.'],
+  [/^..00..00/, 'This looks like UTF-16 with no byte order mark. Set the reader\'s property "encoding" to utf-16le.'],
+  [/^00..00/, 'This looks like UTF-16 with no byte order mark. Set the reader\'s property "encoding" to utf-16be.'],
+];
+
 /** A byte order mark outranks the declared encoding, and with neither the text is UTF-8. */
 export async function openText(path: string, declared: string | undefined): Promise<TextStream> {
   const open = (): TextStream => (isGzip(path) ? streamedText(path, 'utf-8') : plainText(path));
   const start = Buffer.alloc(4);
   const probe = open();
   const length = await probe.read(start).finally(probe.close);
-  const encoding = markedEncoding(start.subarray(0, length)) ?? declared ?? 'utf-8';
-  return isUtf8Name(encoding) ? open() : streamedText(path, encoding);
+  const encoding = markedEncoding(start.subarray(0, length)) ?? declared;
+  const message = encoding ? undefined : NOT_TEXT.find(([bytes]) => bytes.test(start.toString('hex', 0, length)))?.[1];
+  if (message) throw new StepwellError('wrong-encoding', message, { place: { file: path, line: 1 } });
+  return !encoding || isUtf8Name(encoding) ? open() : streamedText(path, encoding);
 }

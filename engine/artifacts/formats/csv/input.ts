@@ -1,0 +1,154 @@
+import { ParseError, StepwellError } from '../../../errors.ts';
+import { type ByteBlock, ByteRow } from '../../../rows/byte-row.ts';
+import { Columns } from '../../../rows/columns.ts';
+import type { Origin } from '../../../rows/row.ts';
+import type { InputFile } from '../../files/input-file.ts';
+import type { Entry, InputFormat } from '../../files/input-format.ts';
+import { CR, LF } from '../../files/lines.ts';
+import { type Parsed, textBatches, type TextOptions, type TextWindow } from '../../files/text-batches.ts';
+import { CellText } from './cell-text.ts';
+import { type Layout, settleLayout } from './layout.ts';
+import type { CsvReaderSettings } from './properties.ts';
+import { MAX_COLUMNS, RECORD_HEAD, Scanner, UNCLOSED } from './scanner.ts';
+
+const NO_OFFSETS = new Int32Array();
+
+class CsvBlock implements ByteBlock {
+  readonly bytes: Buffer;
+  readonly view: DataView;
+  offsets: Int32Array = NO_OFFSETS;
+  readonly columns: Columns;
+  readonly delimiter: number;
+  readonly quote: number;
+  private readonly window: TextWindow;
+  private readonly file: string;
+  private readonly cells: CellText;
+
+  constructor(window: TextWindow, file: string, columns: Columns, { dialect }: Layout) {
+    const { bytes } = window;
+    this.bytes = bytes;
+    this.view = new DataView(bytes.buffer, bytes.byteOffset);
+    this.columns = columns;
+    this.delimiter = Buffer.byteLength(dialect.delimiter) === 1 ? dialect.delimiter.charCodeAt(0) : -1;
+    this.quote = dialect.quote ? dialect.quote.charCodeAt(0) : -1;
+    this.window = window;
+    this.file = file;
+    this.cells = new CellText(bytes, dialect.quote);
+  }
+
+  text(at: number): string {
+    return this.cells.at(this.offsets, at);
+  }
+
+  origin(index: number, offsets = this.offsets): Origin {
+    const start = offsets[index - RECORD_HEAD];
+    const raw = this.bytes.toString('utf8', start, offsets[index - RECORD_HEAD + 1]);
+    return { file: this.file, line: this.window.lineAt(start), raw };
+  }
+}
+
+/** Makes entries of the records of one file. */
+class Records {
+  private readonly file: InputFile;
+  private readonly layout: Layout;
+  private readonly columns: Columns;
+  private readonly scanner: Scanner;
+
+  constructor(file: InputFile, layout: Layout, columns: Columns) {
+    this.file = file;
+    this.layout = layout;
+    this.columns = columns;
+    this.scanner = new Scanner(layout.dialect);
+  }
+
+  parse(window: TextWindow): Parsed {
+    const { scanner, layout, file } = this;
+    const { bytes } = window;
+    const start = Math.max(0, layout.bodyStart - window.start.offset);
+    if (start > bytes.length) return { entries: [], ends: [], used: 0 };
+    const entries: Entry[] = start > 0 ? layout.above.flatMap(([kind, lines]) => Array(lines).fill(kind)) : [];
+    const ends = entries.map(() => start);
+    const block = new CsvBlock(window, file.path, this.columns, layout);
+    const count = layout.names.length;
+    let lineBreaks = window.lineBreaksBefore(start);
+    let used = start;
+    let next = 0;
+    scanner.load(bytes, window.last);
+    while (used < bytes.length) {
+      const index = scanner.length + RECORD_HEAD;
+      next = scanner.scan(used);
+      if (next < 0) break;
+      const ordinary = scanner.cells === count && scanner.flawedCell < 0 && !scanner.isBlankFrom(index, 0);
+      entries.push(ordinary ? new ByteRow(block, index) : this.unusual(block, index));
+      ends.push(next);
+      lineBreaks += scanner.lineBreaks;
+      used = next;
+    }
+    const failure = next === UNCLOSED ? this.unclosed(window) : undefined;
+    const parsed = { entries, ends, used, lineBreaks, failure, columns: count > 0 ? this.columns : undefined };
+    if (count === 1) this.settleEmptyLines(parsed, window, start);
+    block.offsets = scanner.offsets.slice(0, scanner.length);
+    return parsed;
+  }
+
+  private unusual(block: CsvBlock, index: number): Entry {
+    const { scanner } = this;
+    const { cells, flawedCell } = scanner;
+    const { names, width } = this.layout;
+    if (cells === 0) return 'comment';
+    if (flawedCell < 0 && names.length !== 1 && scanner.isBlankFrom(index, 0)) return 'blank';
+    if (flawedCell < 0 && cells >= names.length && cells <= width && scanner.isBlankFrom(index, names.length)) {
+      return new ByteRow(block, index);
+    }
+    const { file, line, raw } = block.origin(index, scanner.offsets);
+    if (raw === '') return 'blank';
+    const remedy =
+      cells > names.length ? 'Put quotes around a value that holds the separator.' : 'Add the missing ones.';
+    const message =
+      flawedCell >= 0
+        ? `Cell ${flawedCell + 1} has text after its closing quote. Write a quote inside a quoted value as two quotes.`
+        : `This row has ${cells > MAX_COLUMNS ? `over ${MAX_COLUMNS}` : cells} ${cells === 1 ? 'cell' : 'cells'}, and there should be ${names.length}. ${remedy}`;
+    return new ParseError(message, { place: { file, line }, raw });
+  }
+
+  /** In a file of one column, an empty line is an empty value if a row follows it, and a blank line if none does. */
+  private settleEmptyLines(parsed: Parsed & { ends: number[] }, window: TextWindow, start: number): void {
+    const { entries, ends } = parsed;
+    const { range, stamp } = this.file;
+    if (window.last && range && range.end < stamp.size) return;
+    const startOf = (entry: number): number => (entry > 0 ? ends[entry - 1] : start);
+    const isEmpty = (entry: number): boolean =>
+      entries[entry] instanceof ByteRow && [LF, CR].includes(window.bytes[startOf(entry)]);
+    let kept = entries.length;
+    while (kept > 0 && ends[kept - 1] > start && (isEmpty(kept - 1) || entries[kept - 1] === 'comment')) kept--;
+    if (window.last) {
+      for (let entry = kept; entry < entries.length; entry++) if (isEmpty(entry)) entries[entry] = 'blank';
+    } else {
+      entries.length = kept;
+      parsed.used = startOf(kept);
+      parsed.lineBreaks = undefined;
+    }
+  }
+
+  private unclosed(window: TextWindow): StepwellError {
+    return new StepwellError(
+      'unclosed-quote',
+      'A quote opens on this line and is not closed, so the rows after it cannot be told apart. Close or remove it, ' +
+        'or set the reader\'s quote to "none" if quotes are ordinary characters in this file.',
+      { place: { file: this.file.path, line: window.lineAt(this.scanner.quoteAt) } },
+    );
+  }
+}
+
+export function csvInput(settings: CsvReaderSettings, options: TextOptions = {}): InputFormat {
+  // Files of one shape share their `Columns`, so that what is compiled for the first serves them all.
+  const shapes = new Map<string, Columns>();
+  return async function* (file) {
+    const layout = (file.settled ??= await settleLayout(file, settings)) as Layout;
+    const shape = JSON.stringify([layout.names, layout.spelling]);
+    if (!shapes.has(shape)) shapes.set(shape, new Columns(layout.names, layout.spelling));
+    const records = new Records(file, layout, shapes.get(shape)!);
+    const tooLong = 'Most likely a quote opens in it and is not closed. Close or remove the quote.';
+    yield* textBatches(file, (window) => records.parse(window), { tooLong, ...options });
+  };
+}
