@@ -26,3 +26,9 @@ export function localTime(time: number): string {
   const shifted = new Date(time - new Date(time).getTimezoneOffset() * 60_000);
   return shifted.toISOString().slice(0, 19).replace('T', ' ');
 }
+
+/** A short name of letters, digits and `._-`, fit for a file and for a command line. */
+export function safeName(name: string): string {
+  const safe = Array.from(name.normalize().replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '-')).slice(0, 60);
+  return safe.join('').replace(/^[.-]+|[.-]+$/g, '') || 'unnamed';
+}

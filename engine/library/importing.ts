@@ -4,28 +4,23 @@ import { Refusal } from '../errors.ts';
 import type { ExecutionView } from '../operator/views.ts';
 import { makeFolder, renameDurably, syncFolder } from '../storage/disk.ts';
 import { publishFile } from '../storage/publish-file.ts';
+import { safeName } from '../wording.ts';
 import { noJobs, soundJobs } from './checks.ts';
 import { filesUnder } from './contents.ts';
 import { CLASS_ROOTS, definitionsOf, freeName, jobsAt, type PackageJob } from './layout.ts';
 import { keyPrefixOf, type Library } from './library.ts';
 import { findManifest } from './manifest.ts';
 import { missingArtifacts } from './missing.ts';
-import { type Entry, Package, versionFolder } from './package.ts';
+import { type Entry, Package } from './package.ts';
 import { changesSince } from './seal.ts';
 import { contentOf, copyFiles, isArchive, sourceAt, stage } from './staging.ts';
 
-const LONGEST_NAME = 60;
 const SCRATCH = '.scratch';
 
 export interface ImportOptions {
   /** The package's name, in place of the one that the source suggests. */
   name?: string;
   trust?: boolean;
-}
-
-function safeName(name: string): string {
-  const safe = [...name.normalize().replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '-')].slice(0, LONGEST_NAME).join('');
-  return safe.replace(/^[.-]+|[.-]+$/g, '') || 'package';
 }
 
 /** A package of that name with none of these jobs is another package, unless the user chose the name. */
@@ -90,10 +85,7 @@ export function importPackage(library: Library, path: string, options: ImportOpt
       const unchanged = seal !== null && changesSince(seal, staged.root).length === 0;
       await syncTree(staged.root);
       const next = nextVersion(earlier, { source, linked: false, edited, trust: seal });
-      const target = versionFolder(next.folder, next.entry.version);
-      // Only an import that was cut off can have left one.
-      await fs.promises.rm(target, { recursive: true, force: true });
-      renameDurably(staged.root, target);
+      renameDurably(staged.root, next.location);
       if (options.trust || unchanged) await next.trust();
       else next.save();
       return next;

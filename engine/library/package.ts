@@ -45,10 +45,6 @@ export function readRecord<Record>(file: string): Record {
   }
 }
 
-export function versionFolder(folder: string, version: number): string {
-  return join(folder, `v${version}`);
-}
-
 /** One package as it is now. Its jobs are read once, so make a new one for each request. */
 export class Package {
   private scanned: PackageJob[] | undefined;
@@ -65,7 +61,9 @@ export class Package {
 
   /** A folder, or the one file that was linked. */
   get location(): string {
-    return this.entry.linked ? this.entry.source : versionFolder(this.folder, this.entry.version);
+    const { linked, source, version, importTime } = this.entry;
+    // Never used twice, so that a removed package's stored definition cannot find the code of an untrusted namesake.
+    return linked ? source : join(this.folder, `v${version}-${importTime.toString(36)}`);
   }
 
   get root(): string {

@@ -3,6 +3,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { jobProperties } from '../definition/parameters.ts';
 import { readXml } from '../definition/xml.ts';
 import { StepwellError } from '../errors.ts';
+import type { FoundJob } from '../operator/job-lookup.ts';
 import type { ExecutionView } from '../operator/views.ts';
 import { sumOf } from '../runtime/executions.ts';
 import { problemsOf } from './checks.ts';
@@ -132,7 +133,8 @@ export function jobDetails(library: Library, shelved: Shelved, recentRuns: Recen
 }
 
 /** The same for a job file outside the library, so that the launcher can repeat a run made from the command line. */
-export function fileJobDetails(name: string, key: string, job: PackageJob, recentRuns: RecentRuns): JobDetails {
+export function fileJobDetails({ reference: name, key, definition }: FoundJob, recentRuns: RecentRuns): JobDetails {
+  const job = { id: definition.name, file: definition.file, definition, problems: [] };
   const runs = recentRuns(key, RECENT);
   const identity = { name, shortName: job.id, key, package: null, version: 0, linked: true, trusted: true };
   return { ...identity, ...factsOf(job, runs), ...formOf(job, runs), presets: [] };

@@ -3,7 +3,6 @@
 export { validateFile } from '../definition/validate.ts';
 export { addSkeletons, saveSource } from './editing.ts';
 export { exportPackage, importPackage, linkPackage, removePackage, trustPackage } from './importing.ts';
-export { Library } from './library.ts';
 export { deletePreset, findPreset, savePreset } from './presets.ts';
 export { installSample, samples } from './samples.ts';
-export { jobDetails, listJobs, packageView } from './summaries.ts';
+export { fileJobDetails, jobDetails, listJobs, packageView } from './summaries.ts';

@@ -1,6 +1,7 @@
 import type { InputOf, OutputOf } from './operation.ts';
 import { history } from './operations/history.ts';
 import { library } from './operations/library.ts';
+import { reports } from './operations/reports.ts';
 import { runs } from './operations/runs.ts';
 import { upkeep } from './operations/upkeep.ts';
 
@@ -10,6 +11,7 @@ export const operations = {
   ...history,
   ...upkeep,
   ...library,
+  ...reports,
 };
 
 export type Operations = typeof operations;

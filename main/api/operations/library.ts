@@ -11,6 +11,7 @@ import type {
   Sample,
   Skeleton,
 } from '../../../engine/library/views.ts';
+import { findJob } from '../../../engine/operator/job-lookup.ts';
 import { type HostContext, operation } from '../operation.ts';
 
 type Tools = typeof import('../../../engine/library/tools.ts');
@@ -24,7 +25,7 @@ interface Shelf {
 async function open({ operator }: HostContext): Promise<Shelf> {
   const tools = await import('../../../engine/library/tools.ts');
   const recent: RecentRuns = (jobKey, limit) => operator.history.search({ jobKey, limit }).executions;
-  return { tools, shelf: new tools.Library(operator.workspace.folder), recent };
+  return { tools, shelf: operator.library, recent };
 }
 
 /** Makes a change, then tells every open window. */
@@ -48,7 +49,9 @@ export const library = {
   /** Takes whatever `launch` takes as a job. */
   job: operation(z.object({ name }), async ({ name }, context): Promise<JobDetails> => {
     const { tools, shelf, recent } = await open(context);
-    return tools.jobDetails(shelf, shelf.job(name), recent);
+    const folder = context.caller.workingFolder;
+    if (!/\.xml(#|$)/i.test(name)) return tools.jobDetails(shelf, shelf.job(name), recent);
+    return tools.fileJobDetails(findJob(name, folder, shelf), recent);
   }),
   /** `link` lists a folder or job file where it lies. If the result is not `trusted`, show its `capabilities`. */
   importPackage: operation(

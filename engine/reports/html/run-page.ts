@@ -1,0 +1,123 @@
+import { byteSize, counted, figure } from '../../wording.ts';
+import type { Attempt, Cause, RunReport } from '../model.ts';
+import { givenValues, passedOverText } from '../phrases.ts';
+import { timeline } from './charts.ts';
+import { type Content, excerpt, markup, remark, section, table } from './markup.ts';
+import {
+  ACCOUNT_HEADINGS,
+  accountTiles,
+  badge,
+  elapsed,
+  fileName,
+  moment,
+  named,
+  omitted,
+  reasonsSection,
+} from './parts.ts';
+
+const SHOWN_FILES = 200;
+const LONGEST_MESSAGE = 2000;
+
+function story({ outcome, attempts, account, startTime, endTime, status, exitStatus }: RunReport): Content {
+  const ending = {
+    Completed: 'completed',
+    'Completed with skips': 'completed',
+    Failed: 'failed',
+    Interrupted: 'was cut off',
+    Stopped: 'was stopped',
+    Abandoned: 'was given up after it ended',
+    Running: 'was still running',
+  }[outcome];
+  const resumes = attempts.length - 1;
+  return [
+    markup`Started ${moment(startTime)} and ${ending} ${moment(endTime)}`,
+    exitStatus &&
+      exitStatus !== status &&
+      outcome !== 'Abandoned' &&
+      markup`, with the result <strong>${exitStatus}</strong>`,
+    '. ',
+    resumes > 0 && `It was resumed ${resumes === 1 ? 'once' : `${figure(resumes)} times`}. `,
+    account.rejected > 0 &&
+      `${counted(account.rejected, 'row')} could not be processed and ${account.rejected === 1 ? 'was' : 'were'} set aside.`,
+  ];
+}
+
+function causeBox({ step, message, raw }: Cause): Content {
+  const row = raw && markup`<p><code>${excerpt(raw)}</code></p>`;
+  const title = step ? `Cause, in step ${step}` : 'Cause';
+  return markup`<div class="cause"><p><strong>${title}</strong></p><p class="message">${excerpt(message, LONGEST_MESSAGE)}</p>${row}</div>`;
+}
+
+function accountSection({ steps, account, workTime }: RunReport): Content {
+  const rows = steps.map(({ name, outcome, account: own, passedOver, workTime: time }) => {
+    const passed = passedOverText(passedOver);
+    const figures = [own.in, own.written, own.filtered, own.rejected];
+    return [named(name, passed && `Lines passed over: ${passed}`), badge(outcome), ...figures, elapsed(time)];
+  });
+  const total = ['All steps', '', account.in, account.written, account.filtered, account.rejected, elapsed(workTime)];
+  const balanced = steps.every(({ account: own }) => own.in === own.written + own.filtered + own.rejected);
+  return section(
+    'Row account',
+    table(['Step', 'Outcome', ...ACCOUNT_HEADINGS, 'Time#'], rows, steps.length > 1 ? total : undefined),
+    remark([
+      balanced && 'Every row is accounted for: in = written + filtered + rejected. ',
+      steps.length > 1 && 'A row that passes through several steps counts in each. ',
+      steps.some(({ outcome, account: own }) => !outcome.startsWith('Completed') && own.written > 0) &&
+        'A step that has not completed has not delivered its output yet.',
+    ]),
+  );
+}
+
+function attemptsSection(attempts: Attempt[]): Content {
+  const rows = attempts.map((attempt, index) => {
+    // The last attempt's cause stands at the top of the page.
+    const causes = index < attempts.length - 1 ? attempt.failures.map(({ message }) => message) : [];
+    const remarks = [...causes, ...attempt.notes].map(
+      (text) => markup`<small class="message">${excerpt(text, LONGEST_MESSAGE)}</small>`,
+    );
+    const time = elapsed(attempt.endTime - attempt.startTime);
+    const title = markup`<time>${attempt.attempt} (run ${attempt.executionId})</time>`;
+    return [title, [badge(attempt.outcome), remarks], moment(attempt.startTime), attempt.throughput.at(-1)!.rows, time];
+  });
+  const worthShowing = attempts.length > 1 || attempts[0].notes.length > 0;
+  return worthShowing && section('Attempts', table(['Attempt', 'Outcome', 'Started', 'Rows read#', 'Time#'], rows));
+}
+
+function filesSection({ files }: RunReport): Content {
+  const rows = files
+    .slice(0, SHOWN_FILES)
+    .map(({ path, role, step, rows: count, size, crc32 }) => [
+      named(fileName(path), path.slice(0, -fileName(path).length)),
+      role === 'read' ? 'Read' : 'Written',
+      named(step),
+      count ?? '–',
+      markup`<span title="${counted(size, 'byte')}">${byteSize(size)}</span>`,
+      crc32 ? markup`<time><code>${crc32}</code></time>` : '–',
+    ]);
+  const listing = table(['File', 'Role', 'Step', 'Rows#', 'Size#', 'CRC-32#'], rows);
+  return files.length > 0 && section('Files', listing, omitted(files.length, SHOWN_FILES, 'file'));
+}
+
+export function runPage(report: RunReport): Content {
+  const { jobName, executionId, outcome, account, attempts, steps } = report;
+  const values = givenValues(report).map(([name, value]) => [
+    named(name),
+    markup`<code>${excerpt(value, LONGEST_MESSAGE)}</code>`,
+  ]);
+  return [
+    markup`<header><div><p class="kind">Report on run ${executionId}</p><h1>${jobName}</h1></div>${badge(outcome)}</header>\n`,
+    markup`<p class="lead">${story(report)}</p>\n`,
+    report.failures.map(causeBox),
+    accountTiles(
+      account,
+      report.workTime,
+      `over ${counted(steps.length, 'step')}`,
+      `in ${counted(attempts.length, 'attempt')}`,
+    ),
+    steps.length > 0 && [accountSection(report), section('Timeline and throughput', timeline(attempts))],
+    attemptsSection(attempts),
+    reasonsSection(report.reasons),
+    filesSection(report),
+    values.length > 0 && section('Parameters', table(['Name', 'Value'], values)),
+  ];
+}

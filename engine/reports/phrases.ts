@@ -1,0 +1,46 @@
+import type { PassedOver } from '../runtime/executions.ts';
+import { figure } from '../wording.ts';
+import type { Outcome, RunReport, Totals } from './model.ts';
+
+// Wording that the renderings share.
+
+export const OUTCOMES: readonly Outcome[] = [
+  'Completed',
+  'Completed with skips',
+  'Stopped',
+  'Interrupted',
+  'Failed',
+  'Abandoned',
+  'Running',
+];
+
+export function timeZone(): string {
+  return Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+export function passedOverText(passedOver: PassedOver): string {
+  return Object.entries(passedOver)
+    .map(([kind, lines]) => `${figure(lines)} ${kind}`)
+    .join(', ');
+}
+
+export function outcomesText({ outcomes }: Totals): string {
+  return OUTCOMES.flatMap((outcome) =>
+    outcomes[outcome] ? `${figure(outcomes[outcome])} ${outcome.toLowerCase()}` : [],
+  ).join(', ');
+}
+
+export function parametersText(parameters: Record<string, string>): string {
+  return Object.entries(parameters)
+    .map(([name, value]) => `${name}=${value}`)
+    .join('; ');
+}
+
+/** All that the run was given, as name and value. */
+export function givenValues({ parameters, overrides, secrets }: RunReport): [string, string][] {
+  return [
+    ...Object.entries(parameters),
+    ...secrets.map((name): [string, string] => [name, '(secret, not stored)']),
+    ...Object.entries(overrides).map(([name, value]): [string, string] => [`${name} (job property)`, value]),
+  ];
+}
