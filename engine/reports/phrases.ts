@@ -1,4 +1,4 @@
-import type { PassedOver } from '../runtime/executions.ts';
+import type { Account, PassedOver } from '../runtime/executions.ts';
 import { figure } from '../wording.ts';
 import type { Outcome, RunReport, Totals } from './model.ts';
 
@@ -13,6 +13,10 @@ export const OUTCOMES: readonly Outcome[] = [
   'Abandoned',
   'Running',
 ];
+
+export function accountFigures({ in: rows, written, filtered, rejected }: Account): number[] {
+  return [rows, written, filtered, rejected];
+}
 
 export function timeZone(): string {
   return Intl.DateTimeFormat().resolvedOptions().timeZone;

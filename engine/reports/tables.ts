@@ -1,8 +1,7 @@
 import type { CellValue } from '../artifacts/formats/excel/write-workbook.ts';
-import type { Account } from '../runtime/executions.ts';
 import { localTime } from '../wording.ts';
 import type { ListReport, Reason, Report, RunReport, Span } from './model.ts';
-import { givenValues, OUTCOMES, parametersText, passedOverText, timeZone } from './phrases.ts';
+import { accountFigures, givenValues, OUTCOMES, parametersText, passedOverText, timeZone } from './phrases.ts';
 
 /** A part of a report in rows and columns, for a workbook or a CSV file. */
 export interface ReportTable {
@@ -23,10 +22,6 @@ function seconds(milliseconds: number): number {
   return milliseconds / 1000;
 }
 
-function accountCells({ in: rows, written, filtered, rejected }: Account): number[] {
-  return [rows, written, filtered, rejected];
-}
-
 function spanCells({ outcome, status, exitStatus, startTime, endTime }: Span): CellValue[] {
   return [outcome, status, exitStatus, moment(startTime), outcome === 'Running' ? null : moment(endTime)];
 }
@@ -39,7 +34,7 @@ function summary(report: Report, facts: CellValue[][]): ReportTable {
   const rows = [
     ...facts,
     ['Working seconds', seconds(report.workTime)],
-    ...labelled(ACCOUNT, accountCells(report.account)),
+    ...labelled(ACCOUNT, accountFigures(report.account)),
     ['Report made', moment(report.madeTime)],
     ['Time zone', timeZone()],
   ];
@@ -113,7 +108,7 @@ export function runTables(report: RunReport): ReportTable[] {
       name: 'Row account',
       header: ['Step', 'Outcome', ...ACCOUNT, 'Lines passed over', 'Seconds'],
       rows: report.steps.map(({ name, outcome, account, passedOver, workTime }) => {
-        return [name, outcome, ...accountCells(account), passedOverText(passedOver), seconds(workTime)];
+        return [name, outcome, ...accountFigures(account), passedOverText(passedOver), seconds(workTime)];
       }),
     },
     ...attemptTables(report),
@@ -153,7 +148,7 @@ export const RUNS_HEADER = [
 export function* runRows({ executions }: ListReport): Generator<CellValue[]> {
   for (const run of executions) {
     const identity = [run.executionId, run.jobName, run.instanceId, run.attempt, run.latest];
-    const figures = [seconds(run.endTime - run.startTime), ...accountCells(run.account)];
+    const figures = [seconds(run.endTime - run.startTime), ...accountFigures(run.account)];
     yield [...identity, ...spanCells(run), ...figures, parametersText(run.parameters), run.cause];
   }
 }
@@ -171,7 +166,7 @@ export function listTables(report: ListReport): ReportTable[] {
       header: ['Job', 'Runs', ...outcomes, 'Seconds', ...ACCOUNT],
       rows: report.jobs.map((job) => {
         const ended = outcomes.map((outcome) => job.outcomes[outcome] ?? 0);
-        return [job.jobName, job.runs, ...ended, seconds(job.workTime), ...accountCells(job.account)];
+        return [job.jobName, job.runs, ...ended, seconds(job.workTime), ...accountFigures(job.account)];
       }),
     },
     reasonsTable(report.reasons),

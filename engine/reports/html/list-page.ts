@@ -1,6 +1,6 @@
 import { counted } from '../../wording.ts';
 import type { ListReport } from '../model.ts';
-import { outcomesText } from '../phrases.ts';
+import { accountFigures, outcomesText } from '../phrases.ts';
 import { activity } from './charts.ts';
 import { type Content, excerpt, markup, remark, section, table } from './markup.ts';
 import { ACCOUNT_HEADINGS, accountTiles, badge, elapsed, moment, named, omitted, reasonsSection } from './parts.ts';
@@ -10,7 +10,6 @@ const SHOWN_JOBS = 200;
 
 function jobsSection({ jobs }: ListReport): Content {
   const rows = jobs.slice(0, SHOWN_JOBS).map((job) => {
-    const { in: rowsIn, written, filtered, rejected } = job.account;
     return [
       named(job.jobName, outcomesText(job)),
       job.runs,
@@ -35,7 +34,7 @@ function runsSection({ executions }: ListReport): Content {
       String(run.executionId),
       named(run.jobName, [moment(run.startTime), run.attempt > 1 && markup`, <time>attempt ${run.attempt}</time>`]),
       [badge(run.outcome), run.cause && markup`<small>${excerpt(run.cause, 200)}</small>`],
-      ...[run.account.in, run.account.written, run.account.filtered, run.account.rejected],
+      ...accountFigures(run.account),
       elapsed(run.endTime - run.startTime),
     ]);
   return section(

@@ -1,6 +1,6 @@
 import { byteSize, counted, figure } from '../../wording.ts';
 import type { Attempt, Cause, RunReport } from '../model.ts';
-import { givenValues, passedOverText } from '../phrases.ts';
+import { accountFigures, givenValues, passedOverText } from '../phrases.ts';
 import { timeline } from './charts.ts';
 import { type Content, excerpt, markup, remark, section, table } from './markup.ts';
 import {
@@ -51,10 +51,14 @@ function causeBox({ step, message, raw }: Cause): Content {
 function accountSection({ steps, account, workTime }: RunReport): Content {
   const rows = steps.map(({ name, outcome, account: own, passedOver, workTime: time }) => {
     const passed = passedOverText(passedOver);
-    const figures = [own.in, own.written, own.filtered, own.rejected];
-    return [named(name, passed && `Lines passed over: ${passed}`), badge(outcome), ...figures, elapsed(time)];
+    return [
+      named(name, passed && `Lines passed over: ${passed}`),
+      badge(outcome),
+      ...accountFigures(own),
+      elapsed(time),
+    ];
   });
-  const total = ['All steps', '', account.in, account.written, account.filtered, account.rejected, elapsed(workTime)];
+  const total = ['All steps', '', ...accountFigures(account), elapsed(workTime)];
   const balanced = steps.every(({ account: own }) => own.in === own.written + own.filtered + own.rejected);
   return section(
     'Row account',
