@@ -22,7 +22,8 @@ export interface InstanceRecord {
 
 export interface FileState {
   stamp: FileStamp;
-  checksum: number;
+  /** Only once the run has completed. */
+  checksum?: number;
 }
 
 /** What Spring's tables have no column for. */

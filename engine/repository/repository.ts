@@ -19,7 +19,7 @@ type Sequence = 'BATCH_JOB_INSTANCE_SEQ' | 'BATCH_JOB_EXECUTION_SEQ' | 'BATCH_ST
 
 export interface NewExecution {
   /** An instance that exists, or the job of a new one. */
-  instance: InstanceRecord | Pick<InstanceRecord, 'jobName' | 'jobKey'>;
+  instance: InstanceRecord | Pick<InstanceRecord, 'jobName' | 'jobKey' | 'clock'>;
   requestId: string;
   parameters: JobParameter[];
   details: ExecutionDetails;
@@ -70,7 +70,7 @@ export class Repository {
   createExecution({ instance: given, requestId, parameters, details }: NewExecution): ExecutionRecord {
     const changes: Change[] = [];
     const now = Date.now();
-    const instance = 'instanceId' in given ? given : this.newInstance(given, parameters, now, changes);
+    const instance = 'instanceId' in given ? given : this.newInstance(given, parameters, changes);
     const record: ExecutionRecord = {
       ...details,
       executionId: this.takeIds('BATCH_JOB_EXECUTION_SEQ', changes),
@@ -168,9 +168,8 @@ export class Repository {
   }
 
   private newInstance(
-    { jobName, jobKey }: NewExecution['instance'],
+    { jobName, jobKey, clock }: NewExecution['instance'],
     parameters: JobParameter[],
-    clock: number,
     changes: Change[],
   ): InstanceRecord {
     const instanceId = this.takeIds('BATCH_JOB_INSTANCE_SEQ', changes);

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type { Database, SqlJsStatic, Statement } from 'sql.js';
+import type { Database, Statement } from 'sql.js';
 import { Journal, readJournal } from '../storage/journal.ts';
 import { MIGRATIONS } from './schema.ts';
 import { checkFormat, damage, readSnapshot, seal, writeSnapshot } from './snapshot.ts';
+import { loadSqlite } from './sqlite.ts';
 
 export type Value = string | number | null;
 export type Row = Record<string, Value>;
@@ -27,13 +27,6 @@ export const JOURNAL = 'repository.journal';
 // Replaying a byte of journal costs about as much as loading fifty of snapshot.
 const SNAPSHOT_SHARE = 1 / 50;
 const SHORT_JOURNAL = 24 << 10;
-
-let sqlite: Promise<SqlJsStatic> | undefined;
-
-function loadSqlite(): Promise<SqlJsStatic> {
-  // `import` would first scan the whole of this CommonJS file for its exports.
-  return (sqlite ??= createRequire(import.meta.url)('sql.js')());
-}
 
 function statementOf(change: Change): [sql: string, values: Value[]] {
   if ('insert' in change) {
@@ -70,7 +63,6 @@ export class Store {
   /** Throws, having changed nothing, if the files are damaged or from a newer version. */
   static async open(folder: string, migrations = MIGRATIONS): Promise<Store> {
     const [snapshotFile, journalFile] = [join(folder, SNAPSHOT), join(folder, JOURNAL)];
-    const loading = loadSqlite();
     const snapshot = readSnapshot(snapshotFile, migrations.length);
     const { records, size } = readJournal<JournalRecord>(journalFile);
     if (snapshot && records.length === 0) {
@@ -81,7 +73,7 @@ export class Store {
     checkFormat(journalFile, journalFormat, migrations.length);
     const format = snapshot?.format ?? journalFormat;
 
-    const store = new Store(folder, new (await loading).Database(snapshot?.bytes), migrations);
+    const store = new Store(folder, new (await loadSqlite()).Database(snapshot?.bytes), migrations);
     if (!snapshot) store.migrate(0, format);
     store.replay(records);
     store.migrate(format, migrations.length);

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import type { Runner } from '../../engine/runner/protocol.ts';
 import type { Input, OperationName, Output } from '../api/operations.ts';
 import type { Connection, ConnectOptions } from '../server/connection.ts';
@@ -39,9 +38,22 @@ export class Session {
     process.stdout.write(`${this.json ? JSON.stringify(document, null, 2) : inert(text())}\n`);
   }
 
-  /** Part of a result that is too long to hold. */
-  async write(text: string): Promise<void> {
-    if (!process.stdout.write(this.json ? text : inert(text))) await once(process.stdout, 'drain');
+  /** A result that may be too long to hold: a JSON array, or each item's text on a line. */
+  async printList<Item>(items: AsyncIterable<Item>, text: (item: Item) => string = String): Promise<void> {
+    let pending = '';
+    let count = 0;
+    for await (const item of items) {
+      pending += this.json ? `${count++ === 0 ? '[' : ','}\n${JSON.stringify(item)}` : `${text(item)}\n`;
+      if (this.json && pending.length < 1 << 16) continue;
+      if (!(await this.write(pending))) return;
+      pending = '';
+    }
+    if (this.json) await this.write(`${pending}${count === 0 ? '[' : '\n'}]\n`);
+  }
+
+  /** Gives false when nobody reads any more. */
+  write(text: string): Promise<boolean> {
+    return new Promise((resolve) => process.stdout.write(this.json ? text : inert(text), (error) => resolve(!error)));
   }
 
   /** A remark for whoever watches; never part of the result. */

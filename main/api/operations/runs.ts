@@ -27,8 +27,8 @@ export const runs = {
   restart: operation(restartRequest, (request, { operator, caller }): Promise<ExecutionView> =>
     operator.launcher.restart(request, caller),
   ),
-  planRestart: operation(restartRequest, (request, { operator }): Promise<LaunchPlan> =>
-    operator.launcher.planRestart(request),
+  planRestart: operation(restartRequest, (request, { operator, caller }): Promise<LaunchPlan> =>
+    operator.launcher.planRestart(request, caller),
   ),
   /** Answers when the execution has ended. */
   wait: operation(ofExecution, ({ executionId }, { operator }): Promise<ExecutionView> => operator.wait(executionId)),

@@ -1,0 +1,35 @@
+import fs from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { Refusal } from '../errors.ts';
+import type { LiveRun } from './live-run.ts';
+
+function realPath(path: string): string {
+  if (fs.existsSync(path)) return fs.realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+}
+
+/** One spelling for all the paths that lead to a file, whether or not it exists yet. */
+export function targetName(path: string): string {
+  return process.platform === 'linux' ? realPath(path) : realPath(path).normalize().toLowerCase();
+}
+
+/** `out/{region}.csv` stands for a file per value. */
+function covers(template: string, name: string): boolean {
+  if (template === name) return true;
+  const parts = template.split(/\{[^{}]*\}/).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  return parts.length > 1 && new RegExp(`^${parts.join('[^/\\\\]+')}$`).test(name);
+}
+
+export function assertTargetsFree(paths: string[], running: LiveRun[]): void {
+  for (const path of running.length > 0 ? paths : []) {
+    const name = targetName(path);
+    const holder = running.find(({ targets }) => targets.some((held) => covers(held, name) || covers(name, held)));
+    if (!holder) continue;
+    const { executionId, instance } = holder.record;
+    throw new Refusal(
+      'target-in-use',
+      `Execution ${executionId} of "${instance.jobName}" is writing this file. Wait for it, or choose another output.`,
+      { place: { file: path } },
+    );
+  }
+}
