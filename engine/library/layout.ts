@@ -35,7 +35,7 @@ export function isJobMarkup(text: string): boolean {
   return root === 'job' || (root === 'beans' && /<(?:[\w.-]+:)?job[\s>]/.test(markup));
 }
 
-function looksLikeJob(file: string): boolean {
+export function looksLikeJob(file: string): boolean {
   const descriptor = fs.openSync(file, 'r');
   try {
     const head = Buffer.allocUnsafe(Math.min(SNIFFED_BYTES, fs.fstatSync(descriptor).size));

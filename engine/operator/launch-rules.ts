@@ -10,7 +10,6 @@ export interface LaunchCase {
   previous: ExecutionRecord | undefined;
   rules: Rules;
   again: boolean;
-  inputsChanged(previous: ExecutionRecord): Promise<boolean>;
 }
 
 const AGAIN = 'Run again, or --again';
@@ -42,7 +41,10 @@ function alreadyProcessed({ executionId, instance, status }: ExecutionRecord, ru
 }
 
 /** What launching does, given what became of these values before. Throws a Refusal. */
-export async function actionFor({ previous, rules, again, inputsChanged }: LaunchCase): Promise<Action> {
+export async function actionFor(
+  { previous, rules, again }: LaunchCase,
+  inputsChanged?: (completed: ExecutionRecord) => Promise<boolean>,
+): Promise<Action> {
   if (!previous || rules === 'jakarta') return 'start';
   const { status, dialect, restartable } = previous;
   const identified = previous.parameters.some(({ identifying }) => identifying);
@@ -55,7 +57,7 @@ export async function actionFor({ previous, rules, again, inputsChanged }: Launc
     return 'repeat';
   }
   if (!identified || (status === 'ABANDONED' && !bySpring)) return 'repeat';
-  if (rules === 'stepwell' && (await inputsChanged(previous))) return 'repeat';
+  if (rules === 'stepwell' && (await inputsChanged?.(previous))) return 'repeat';
   throw alreadyProcessed(previous, rules);
 }
 

@@ -84,18 +84,19 @@ export class Launcher {
 
   private async decideLaunch(intent: Intent, request: LaunchRequest, caller: Caller, draft: Draft): Promise<Decision> {
     draft.intent = intent;
+    const { found, values, rules } = intent;
+    const previous = (draft.previous = this.setting.repository.latestWith(found.key, values.parameters));
+    const launchCase = { previous, rules, again: request.again ?? false };
+    // Rule G3: Spring looks at the instance before it judges the parameters.
+    if (rules === 'spring') await actionFor(launchCase);
     assertComplete(intent);
-    const previous = (draft.previous = this.setting.repository.latestWith(intent.found.key, intent.values.parameters));
     const prepared = (draft.prepared = prepare(intent, folderOf(request, caller), Date.now()));
-    const action = await actionFor({
-      previous,
-      rules: intent.rules,
-      again: request.again ?? false,
-      inputsChanged: (completed) => this.inputsChanged(completed, intent, prepared),
-    });
+    const action = await actionFor(launchCase, (completed) => this.inputsChanged(completed, intent, prepared));
     if (action === 'resume') return this.decideResume(intent, previous!, draft);
     const changed = action === 'repeat' && !request.again && previous?.status === 'COMPLETED' && isIdentified(previous);
-    const notes = changed ? [`An input has changed since execution ${previous.executionId}, so this is a new run.`] : [];
+    const notes = changed
+      ? [`An input has changed since execution ${previous.executionId}, so this is a new run.`]
+      : [];
     return { action, intent, prepared, earlierSteps: [], startOver: [], notes };
   }
 
@@ -108,7 +109,12 @@ export class Launcher {
     // Rule S9: Jakarta's restart takes only what it is given.
     const earlier = rules === 'jakarta' && previous.dialect === 'jsl' ? undefined : previous;
     const values = settleValues(found.definition, { given, earlier, folder: caller.workingFolder, rules });
-    const intent = (draft.intent = { found, values, overrides: { ...previous.overrides, ...request.overrides }, rules });
+    const intent = (draft.intent = {
+      found,
+      values,
+      overrides: { ...previous.overrides, ...request.overrides },
+      rules,
+    });
     assertComplete({ ...intent, overrides: request.overrides ?? {} });
     return this.decideResume(intent, previous, draft);
   }
@@ -167,7 +173,10 @@ export class Launcher {
   }
 
   /** Synchronous from the check of the targets on, so that no other launch comes between. */
-  private begin({ intent, prepared, resumed, earlierSteps, startOver, notes }: Decision, caller: Caller): ExecutionView {
+  private begin(
+    { intent, prepared, resumed, earlierSteps, startOver, notes }: Decision,
+    caller: Caller,
+  ): ExecutionView {
     const { repository, workspace, runs } = this.setting;
     const { found, values, overrides } = intent;
     const { definition } = found;
@@ -225,7 +234,12 @@ export class Launcher {
     } catch (thrown) {
       const error = redacted(thrown, draft);
       if (!(error instanceof StepwellError)) throw error;
-      verdict = { action: 'refuse', refusal: { code: error.code, message: messageOf(error) }, startOver: [], notes: [] };
+      verdict = {
+        action: 'refuse',
+        refusal: { code: error.code, message: messageOf(error) },
+        startOver: [],
+        notes: [],
+      };
     }
     const { intent, previous, prepared } = draft;
     const redaction = new Redaction(intent?.values.secrets ?? {});

@@ -3,7 +3,6 @@ import type { Repository } from '../repository/repository.ts';
 import type { Assignment, Recorder, Runner, RunnerEnd } from '../runner/protocol.ts';
 import { type Failure, isRunning, type StepExecution } from '../runtime/executions.ts';
 import { makeFolder } from '../storage/disk.ts';
-import { removeSocket } from '../storage/sockets.ts';
 import { viewOf } from './execution-view.ts';
 import { filesAsLeft } from './named-files.ts';
 import { endOpenSteps, hostFailure } from './recovery.ts';
@@ -78,7 +77,10 @@ export class LiveRun {
 
   /** Brings the repository up to the latest figures, for a backup. */
   saveProgress(): void {
-    this.save({}, [...this.steps.values()].filter(({ status }) => isRunning(status)));
+    this.save(
+      {},
+      [...this.steps.values()].filter(({ status }) => isRunning(status)),
+    );
   }
 
   private async runJob(assignment: Assignment): Promise<RunnerEnd> {
@@ -96,7 +98,8 @@ export class LiveRun {
     const { repository, redaction } = this.setting;
     const { record } = this;
     return {
-      jobStarted: () => this.save({ startTime: Date.now(), ...(record.status === 'STARTING' && { status: 'STARTED' }) }),
+      jobStarted: () =>
+        this.save({ startTime: Date.now(), ...(record.status === 'STARTING' && { status: 'STARTED' }) }),
       stepStarted: (name, startTime) => {
         const step = repository.createStep(record.executionId, name, startTime);
         this.steps.set(step.stepExecutionId, step);
@@ -152,7 +155,6 @@ export class LiveRun {
       endTime: Date.now(),
     };
     this.save(changes, left);
-    removeSocket(record.runnerSocket);
   }
 
   private save(changes: Partial<ExecutionRecord>, changedSteps: StepExecution[] = []): void {

@@ -26,7 +26,11 @@ export function stampFiles(paths: string[]): NamedFiles {
 }
 
 /** As a run leaves them, so that what it wrote itself never counts as a change. */
-export async function filesAsLeft(record: ExecutionRecord, instanceFolder: string, completed: boolean): Promise<NamedFiles> {
+export async function filesAsLeft(
+  record: ExecutionRecord,
+  instanceFolder: string,
+  completed: boolean,
+): Promise<NamedFiles> {
   const values = record.parameters.map(({ value }) => value);
   const files = stampFiles(namedPaths(values, record.workingFolder, instanceFolder));
   // With a checksum, the same file delivered twice is still known.

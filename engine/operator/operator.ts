@@ -112,9 +112,15 @@ export class Operator {
         throw new Refusal('still-running', message);
       }
       if (record.status === 'COMPLETED' && record.dialect === 'spring' && rules !== 'jakarta') {
-        throw new Refusal('already-complete', `Execution ${executionId} has completed, so there is nothing to abandon.`);
+        throw new Refusal(
+          'already-complete',
+          `Execution ${executionId} has completed, so there is nothing to abandon.`,
+        );
       }
-      repository.saveExecution({ ...record, status: 'ABANDONED', lastUpdated: Date.now() }, repository.steps(executionId));
+      repository.saveExecution(
+        { ...record, status: 'ABANDONED', lastUpdated: Date.now() },
+        repository.steps(executionId),
+      );
       this.executionChanged(() => history.execution(executionId));
       const isLatest = repository.attempts(record.instance.instanceId).at(-1) === executionId;
       if (isLatest) discardWork(history.instanceFolder(executionId));

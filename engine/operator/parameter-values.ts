@@ -35,7 +35,9 @@ const BOOLEANS = new Map([
 
 function isDate({ name, type }: JobParameter, declared?: Parameter): boolean {
   if (type === LOCAL_DATE || type === 'java.util.Date' || declared?.type === 'date') return true;
-  return (declared?.type ?? 'text') === 'text' && /(^|[\W_])(date|day)($|[\W_A-Z])|[a-z](Date|Day)$|^DA(TE|Y)$/.test(name);
+  return (
+    (declared?.type ?? 'text') === 'text' && /(^|[\W_])(date|day)($|[\W_A-Z])|[a-z](Date|Day)$|^DA(TE|Y)$/.test(name)
+  );
 }
 
 /** The one spelling of a value, so that equal values make one instance. */

@@ -47,7 +47,11 @@ export function assertComplete({ found: { definition }, values: { problems }, ov
   throw new Refusal('unknown-property', `The job has no job-level property "${unknown}" to set.${hint}`);
 }
 
-export function prepare({ found: { definition }, values, overrides, rules }: Intent, workingFolder: string, clock: number): Prepared {
+export function prepare(
+  { found: { definition }, values, overrides, rules }: Intent,
+  workingFolder: string,
+  clock: number,
+): Prepared {
   if (!fs.existsSync(workingFolder)) {
     const message = 'The run works in this folder, and it is gone. Put it back, or start a fresh run from another.';
     throw new Refusal('missing-folder', message, { place: { file: workingFolder } });

@@ -55,7 +55,11 @@ function lastSignOfLife(record: ExecutionRecord, steps: StepExecution[], instanc
 }
 
 /** Rule R8. The execution's runner must be dead. */
-export async function markInterrupted(record: ExecutionRecord, repository: Repository, workspace: Workspace): Promise<void> {
+export async function markInterrupted(
+  record: ExecutionRecord,
+  repository: Repository,
+  workspace: Workspace,
+): Promise<void> {
   const instanceFolder = workspace.instanceFolder(record.instance.instanceId);
   const steps = repository.steps(record.executionId);
   const endTime = lastSignOfLife(record, steps, instanceFolder);

@@ -41,7 +41,9 @@ export function splitTypedValue(text: string): TypedValue {
 /** What the value should have been, if it is not of the type. */
 export function typeMismatch(value: string, type: string): string | undefined {
   if (!Object.hasOwn(TYPES, type)) return `of a type that Stepwell knows (${Object.keys(TYPES).join(', ')})`;
-  return TYPES[type].pattern.test(value) && (type === STRING || !isImpossibleDay(value)) ? undefined : TYPES[type].wanted;
+  return TYPES[type].pattern.test(value) && (type === STRING || !isImpossibleDay(value))
+    ? undefined
+    : TYPES[type].wanted;
 }
 
 /** Written as a year, month and day that do not exist together. */

@@ -6,7 +6,9 @@ export function parameterKey(parameters: JobParameter[], salt = ''): string {
   const text = parameters
     .filter(({ identifying }) => identifying)
     .toSorted((a, b) => (a.name < b.name ? -1 : 1))
-    .map(({ name, value, type }) => `JobParameter{name='${name}', value=${value}, type=class ${type}, identifying=true}`)
+    .map(
+      ({ name, value, type }) => `JobParameter{name='${name}', value=${value}, type=class ${type}, identifying=true}`,
+    )
     .join('');
   return createHash('md5')
     .update(text + salt)

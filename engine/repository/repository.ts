@@ -56,7 +56,10 @@ export class Repository {
   }
 
   madeBy(requestId: string): number | undefined {
-    return this.store.column<number>('SELECT JOB_EXECUTION_ID FROM STEPWELL_EXECUTION WHERE REQUEST_ID = ?', requestId)[0];
+    return this.store.column<number>(
+      'SELECT JOB_EXECUTION_ID FROM STEPWELL_EXECUTION WHERE REQUEST_ID = ?',
+      requestId,
+    )[0];
   }
 
   /** The newest execution of any instance whose latest attempt had these identifying parameters. */
@@ -177,7 +180,8 @@ export class Repository {
     const key = parameterKey(parameters);
     // Name and key are unique in Spring's table, while here the same values may well run again.
     const repeat = 'SELECT 1 FROM BATCH_JOB_INSTANCE WHERE JOB_NAME = ? AND JOB_KEY = ?';
-    const uniqueKey = this.store.all(repeat, jobName, key).length > 0 ? parameterKey(parameters, `#${instanceId}`) : key;
+    const uniqueKey =
+      this.store.all(repeat, jobName, key).length > 0 ? parameterKey(parameters, `#${instanceId}`) : key;
     const id = { JOB_INSTANCE_ID: instanceId };
     const own = { JOB: jobKey, PARAMETER_KEY: key, CLOCK: clock, STAGING_TAG: stagingTag };
     changes.push(

@@ -46,7 +46,10 @@ export function parameterOf(row: Row): JobParameter {
 }
 
 /** The columns that change as an execution goes on, by table. */
-export function executionRows(record: ExecutionRecord, stepFailures: Failure[]): Record<'batch' | 'own' | 'search', Row> {
+export function executionRows(
+  record: ExecutionRecord,
+  stepFailures: Failure[],
+): Record<'batch' | 'own' | 'search', Row> {
   const { executionId: _id, instance, parameters, status, exitStatus, ...rest } = record;
   const { createTime: _created, startTime, endTime, lastUpdated, ...details } = rest;
   const message = exitMessage([...stepFailures, ...details.failures]);

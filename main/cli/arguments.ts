@@ -41,6 +41,8 @@ export function timeOption(flags: string, description: string, edge: 'start' | '
     const [, day, clock] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d.*))?$/.exec(resolveDay(word)) ?? [];
     const time = new Date(`${day}T${clock ?? (edge === 'end' ? '24:00' : '00:00')}`).getTime();
     if (!Number.isNaN(time) && !isImpossibleDay(day)) return time;
-    throw new InvalidArgumentError('It takes a date such as 2026-01-31, today, yesterday, or an age: 12h, 30d, 8w, 1y.');
+    throw new InvalidArgumentError(
+      'It takes a date such as 2026-01-31, today, yesterday, or an age: 12h, 30d, 8w, 1y.',
+    );
   });
 }

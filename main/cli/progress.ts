@@ -7,7 +7,11 @@ import { counted, duration, figure, inert } from './text.ts';
 const WIDTH = 20;
 
 /** One line about the running steps. `begun` remembers where each set of them stood at first, as after a resume. */
-export function progressLine(view: ExecutionView, begun: Map<string, { done: number; time: number }>, now: number): string {
+export function progressLine(
+  view: ExecutionView,
+  begun: Map<string, { done: number; time: number }>,
+  now: number,
+): string {
   const steps = view.steps.filter(({ status }) => isRunning(status));
   const names = inert(steps.map(({ name }) => name).join(', ') || view.jobName);
   if (view.status === 'STOPPING') return `${names}  stopping at a checkpoint; Ctrl-C again forces it`;
@@ -21,9 +25,13 @@ export function progressLine(view: ExecutionView, begun: Map<string, { done: num
   }
   if (account.in > 0) parts.push(counted(account.in, 'row'));
   if (account.rejected > 0) parts.push(`${figure(account.rejected)} rejected`);
-  const first = known ? (begun.get(names) ?? begun.set(names, { done: progress.done, time: now }).get(names)) : undefined;
+  const first = known
+    ? (begun.get(names) ?? begun.set(names, { done: progress.done, time: now }).get(names))
+    : undefined;
   if (known && first && progress.done > first.done) {
-    parts.push(`${duration(((progress.total - progress.done) * (now - first.time)) / (progress.done - first.done))} left`);
+    parts.push(
+      `${duration(((progress.total - progress.done) * (now - first.time)) / (progress.done - first.done))} left`,
+    );
   } else parts.push(duration(now - since));
   if (counts.read > 0 && now > since) parts.push(`${figure(Math.round((counts.read * 1000) / (now - since)))}/s`);
   return parts.join('  ');

@@ -23,7 +23,10 @@ export const show: Command = {
 };
 
 /** In pages, so that the host is never held up for long. Runs that begin meanwhile shift the pages. */
-async function* executions(session: Session, { offset = 0, limit = Infinity, ...filter }: HistoryFilter): AsyncGenerator<ExecutionView> {
+async function* executions(
+  session: Session,
+  { offset = 0, limit = Infinity, ...filter }: HistoryFilter,
+): AsyncGenerator<ExecutionView> {
   let last = Infinity;
   for (let from = offset, left = limit; left > 0; from += PAGE) {
     const page = await session.call('history', { ...filter, offset: from, limit: Math.min(PAGE, left) });
@@ -41,10 +44,21 @@ function historyRow(view: ExecutionView): (string | number)[] {
   const given = parameterWords(view).map((word) => word.replace(`=${view.workingFolder}/`, '=').replaceAll('\n', ' '));
   const { executionId, jobName, createTime } = view;
   const figures = [account.written, account.rejected];
-  return [String(executionId), statusWord(view), jobName, localTime(createTime), elapsed(view), ...figures, given.join(' ')];
+  return [
+    String(executionId),
+    statusWord(view),
+    jobName,
+    localTime(createTime),
+    elapsed(view),
+    ...figures,
+    given.join(' '),
+  ];
 }
 
-type HistoryOptions = Pick<HistoryFilter, 'job' | 'status' | 'text' | 'limit' | 'offset'> & { since?: number; until?: number };
+type HistoryOptions = Pick<HistoryFilter, 'job' | 'status' | 'text' | 'limit' | 'offset'> & {
+  since?: number;
+  until?: number;
+};
 
 export const history: Command<HistoryOptions> = {
   usage: 'history',
