@@ -5,7 +5,6 @@ import type { JobDefinition } from '../definition/definition.ts';
 import { findParameters } from '../definition/parameters.ts';
 import { namesSecret, type Parameter, parametersOf } from '../library/parameters.ts';
 import type { ExecutionRecord, JobParameter } from '../repository/records.ts';
-import { didYouMean } from '../suggestion.ts';
 import type { Rules } from './requests.ts';
 import { isImpossibleDay, LOCAL_DATE, resolveDay, splitTypedValue, STRING, typeMismatch } from './typed-values.ts';
 import type { ParameterProblem } from './views.ts';
@@ -127,8 +126,9 @@ export function settleValues(definition: JobDefinition, { given, earlier, folder
   for (const name of rules === 'stepwell' ? untyped : []) {
     const meant = meantInsteadOf(name, leftOut);
     if (meant === undefined) continue;
-    const message = `The job has no parameter "${name}". Did you mean "${meant}"? To pass it all the same, end its value with ",${STRING}".`;
-    problems.push({ parameter: name, code: 'unknown-parameter', message });
+    const remedy = declared.get(meant)?.required ? '' : ` To pass it all the same, end its value with ",${STRING}".`;
+    const message = `The job has no parameter "${name}". Did you mean "${meant}"?${remedy}`;
+    problems.push({ parameter: meant, code: 'unknown-parameter', message });
   }
   for (const name of earlier?.secrets.filter((secret) => !Object.hasOwn(given, secret)) ?? []) {
     const message = `"${name}" is a secret and was not stored. Give it again, as ${name}=...`;
@@ -136,8 +136,7 @@ export function settleValues(definition: JobDefinition, { given, earlier, folder
   }
   for (const name of exact ? [] : leftOut) {
     if (!declared.get(name)?.required || problems.some(({ parameter }) => parameter === name)) continue;
-    const stray = /"(.*)"/.exec(didYouMean(name, untyped))?.[1];
-    const message = `The job needs the parameter "${name}". Give it as ${name}=...${stray ? ` (not "${stray}")` : ''}`;
+    const message = `The job needs the parameter "${name}". Give it as ${name}=...`;
     problems.push({ parameter: name, code: 'missing-parameter', message });
   }
   return { parameters: [...settled.values()], secrets: Object.fromEntries(secrets), problems };

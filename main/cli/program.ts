@@ -49,7 +49,7 @@ export async function runProgram(args: string[], runner?: Runner): Promise<numbe
     .option('--workspace <folder>', 'where history is kept (default: STEPWELL_HOME, else your data folder)')
     .option('--json', 'print one JSON document and nothing else')
     .addHelpText('after', EXIT_CODES)
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .configureOutput({ outputError: () => {} })
     .exitOverride();
   let session = new Session({ json: args.includes('--json'), runner });
