@@ -48,8 +48,8 @@ export class Workshop {
     for (const ref of refs) listeners.add((await this.create<object>(ref, 'listener')).instance);
   }
 
-  private contextFor(properties: Properties): BuiltInContext {
-    const { branch, step, partition } = this;
+  private contextFor(properties: Properties, partition = this.partition): BuiltInContext {
+    const { branch, step } = this;
     const { assignment, job, registrar } = branch;
     const { workingFolder, clock, definition } = assignment;
     const stepName = step?.stepName ?? '';
@@ -86,7 +86,9 @@ export class Workshop {
         const declaration = findBuiltIn(ref);
         if (!declaration) throw new StepwellError('missing-artifact', `"${ref}" is not a built-in.`);
         const artifact = { ref, properties: given, place: {} };
-        return (await createBuiltIn(declaration, artifact, this.contextFor(given))) as BuiltIn;
+        // The share is for the step's own reader: a lookup in the same file needs all of it.
+        const context = this.contextFor(given, partition && { index: partition.index, share: undefined });
+        return (await createBuiltIn(declaration, artifact, context)) as BuiltIn;
       },
       note: (text) => void registrar.noted(text).catch(console.error),
       recordInput: (input) => void this.inputs.set(input.path, input),

@@ -11,7 +11,7 @@ import type { OutputBuffer } from './output-buffer.ts';
 import type { OutputEncoding } from './output-encoding.ts';
 import type { Encoder, OutputFormat, Staged } from './output-format.ts';
 import { isGzip } from './paths.ts';
-import { blocksOf, type Piece, restoreColumns } from './piece.ts';
+import { blocksOf, type Piece, restoreColumns, sameNames } from './piece.ts';
 import { Staging } from './staging.ts';
 import { prepareTarget, stagingMode, stagingPath } from './target.ts';
 
@@ -32,7 +32,7 @@ async function appendRealigned(piece: Piece, columns: Columns, whole: Staging, {
   const encoder = format.encoder(columns);
   const alignment = new Alignment(columns);
   // Reading goes on to the end of the file, where a writer may have left what it never committed.
-  await new Staging(piece.file).close();
+  new Staging(piece.file).close();
   let count = 0;
   for await (const rows of format.table!.readBack(piece.file.path, restoreColumns(piece.columns!), piece.bodyStart)) {
     for (const row of rows) {
@@ -61,7 +61,7 @@ async function join(pieces: Piece[], recipe: Recipe): Promise<{ file: StagedFile
     for (const piece of others.filter((other) => other.rows > 0)) {
       if (rows > 0) whole.buffer.text(encoder.separator ?? '');
       rows += piece.rows;
-      if (recipe.format.table && JSON.stringify(piece.columns!.names) !== JSON.stringify(columns.names)) {
+      if (recipe.format.table && !sameNames(piece.columns, columns)) {
         await appendRealigned(piece, columns, whole, recipe);
       } else {
         for await (const block of blocksOf(piece.file.path, piece.bodyStart, piece.file.size)) whole.append(block);
@@ -70,7 +70,7 @@ async function join(pieces: Piece[], recipe: Recipe): Promise<{ file: StagedFile
     whole.append(Buffer.from(encoder.footer ?? ''));
     return { file: await whole.seal(), columns, rows };
   } finally {
-    await whole.close();
+    whole.close();
   }
 }
 
@@ -90,7 +90,7 @@ async function convert(
     await (gzip ? pipeline(bytes, createGzip({ chunkSize: 1 << 18 }), store) : store(bytes));
     return await to.seal();
   } finally {
-    await to.close();
+    to.close();
   }
 }
 

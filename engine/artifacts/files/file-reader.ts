@@ -79,12 +79,12 @@ function idle(finished: number, passedOver: PassedOver): Stretch {
 /** Reads the files of a `path` in any format, and can stop and resume at any record. */
 export class FileReader implements BuiltInReader {
   columns: Columns | null = null;
-  private readonly settings: ReaderSettings;
+  readonly settings: ReaderSettings;
+  readonly format: InputFormat;
+  files: string[] = [];
   private readonly context: BuiltInContext;
-  private readonly format: InputFormat;
   private readonly types: DeclaredTypes | undefined;
   private readonly share: ReaderShare | undefined;
-  private files: string[] = [];
   /** The bytes of input before each file, and after the last. */
   private starts = [0];
   private finished: InputState[] = [];
@@ -105,6 +105,11 @@ export class FileReader implements BuiltInReader {
     this.types = settings.types ? new DeclaredTypes(settings.types) : undefined;
     const share = context.partition?.share as ReaderShare | undefined;
     this.share = share?.path === settings.path ? share : undefined;
+  }
+
+  /** The file that is being read. */
+  get file(): InputFile | null {
+    return this.stretch.file;
   }
 
   async open(checkpoint: ReaderCheckpoint | null): Promise<void> {

@@ -8,9 +8,10 @@ import type { OutputBuffer } from './output-buffer.ts';
 import { type OutputEncoding, outputEncoding } from './output-encoding.ts';
 import type { Encoder, OutputFormat } from './output-format.ts';
 import { assembleOutput, startPiece } from './assembly.ts';
-import { pieceOf, type PiecePosition, restoreColumns, storeColumns } from './piece.ts';
+import { pieceOf, type PiecePosition, restoreColumns, sameNames, storeColumns } from './piece.ts';
 import type { WriterSettings } from './properties.ts';
 import { Split } from './split.ts';
+import { assembleSplit } from './split-assembly.ts';
 import { Staging } from './staging.ts';
 import { prepareTarget, stagingMode, stagingPath } from './target.ts';
 
@@ -30,6 +31,7 @@ export class FileWriter implements BuiltInWriter {
   private readonly split: Split | undefined;
   private encoding!: OutputEncoding;
   private staging: Staging | undefined;
+  private sealing: Promise<unknown> | undefined;
   private layout: Layout | undefined;
   private rows = 0;
   private markedLayout: Layout | undefined;
@@ -39,18 +41,20 @@ export class FileWriter implements BuiltInWriter {
     this.settings = settings;
     this.context = context;
     this.format = format;
-    this.split = Split.of(settings.path, context);
+    this.split = Split.of(settings.path);
   }
 
   async open(checkpoint: WriterCheckpoint | null, columns: Columns | null): Promise<void> {
     this.encoding = await outputEncoding(this.settings);
     const target = this.split?.prepare(columns) ?? prepareTarget(this.settings.path);
-    const piece = checkpoint && pieceOf(checkpoint);
+    const saved = checkpoint && pieceOf(checkpoint);
+    // Until a row is written, the input's header may still be corrected.
+    const piece = saved?.rows === 0 && columns && !sameNames(saved.columns, columns) ? null : saved;
     const file = piece?.file ?? { path: stagingPath(target.path, this.context), size: 0, checksum: 0 };
     this.staging = new Staging(file, stagingMode(target));
     this.rows = piece?.rows ?? 0;
     this.layout = piece?.columns ? this.layOut(restoreColumns(piece.columns), piece.bodyStart) : undefined;
-    if (columns && this.rows === 0 && !this.layout) this.begin(columns);
+    if (columns && !this.layout) this.begin(columns);
     this.mark();
   }
 
@@ -93,22 +97,23 @@ export class FileWriter implements BuiltInWriter {
       bodyStart: layout?.bodyStart ?? 0,
       rows: this.markedRows,
     };
-    return { position, staged: [await this.staging!.seal()] };
+    return { position, staged: [await (this.sealing = this.staging!.seal())] };
   }
 
   async close(): Promise<void> {
     const { staging } = this;
     this.staging = undefined;
-    await staging?.close();
+    // Whoever asked for the seal hears of its failure.
+    await this.sealing?.catch(() => {});
+    staging?.close();
   }
 
   async assemble(checkpoints: WriterCheckpoint[]): Promise<Publication[]> {
     const { format, context } = this;
     const recipe = { format, context, encoding: await outputEncoding(this.settings) };
+    const { path } = this.settings;
     const pieces = checkpoints.map(pieceOf);
-    return this.split
-      ? this.split.assemble(pieces, recipe)
-      : [await assembleOutput(this.settings.path, pieces, recipe)];
+    return this.split ? assembleSplit(path, pieces, recipe) : [await assembleOutput(path, pieces, recipe)];
   }
 
   private write(row: Row, out: OutputBuffer): void {

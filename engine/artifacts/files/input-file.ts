@@ -6,7 +6,7 @@ import { type FileStamp, sameStamp, stampOf } from '../../storage/fingerprint.ts
 import type { TextPosition } from './input-format.ts';
 import { lineBreaksBefore } from './lines.ts';
 import type { ReaderSettings } from './properties.ts';
-import { openText, type TextStream, wrongEncoding } from './text-stream.ts';
+import { openText, PADDING, type TextStream, wrongEncoding } from './text-stream.ts';
 
 /** A run of whole records in an uncompressed UTF-8 file. */
 export interface ByteRange {
@@ -26,6 +26,8 @@ export class InputFile {
   encoding: string | undefined;
   range: ByteRange | undefined;
   resumeAt: TextPosition | undefined;
+  /** Whether its text is its own bytes, once the text is open. */
+  plain = false;
   /** Of the whole file, once known. */
   checksum: number | undefined;
   /** Bytes of the file for each byte of its text. */
@@ -67,6 +69,7 @@ export class InputFile {
   async openText(): Promise<TextStream> {
     const text = await openText(this.path, this.encoding);
     this.encoding = text.encoding;
+    this.plain = text.plain;
     return text;
   }
 
@@ -75,6 +78,17 @@ export class InputFile {
     const text = await this.openText();
     const bytes = Buffer.allocUnsafe(text.plain ? Math.min(length, this.stamp.size) : length);
     return bytes.subarray(0, await text.read(bytes).finally(text.close));
+  }
+
+  /** Some of the file's own bytes, with room after them as a window has. */
+  bytesAt(offset: number, length: number): Buffer {
+    const bytes = Buffer.allocUnsafeSlow(length + PADDING);
+    const descriptor = fs.openSync(this.path, 'r');
+    try {
+      return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, length, offset));
+    } finally {
+      fs.closeSync(descriptor);
+    }
   }
 
   /** The whole text, in pieces, unpacked and decoded. */

@@ -35,4 +35,11 @@ export interface Batch {
  * A format that can start at any record of a text returns `textBatches(file, parse)`, and a resume seeks. Any other
  * reads `file.text()` or `file.path` from the start, the same way each time, and a resume skips by count.
  */
-export type InputFormat = (file: InputFile) => AsyncIterable<Batch>;
+export interface InputFormat {
+  (file: InputFile): AsyncIterable<Batch>;
+  /**
+   * Present if `fileRanges` may cut a file of this format, whose first batch has been read. Gives the start of a record
+   * soon after `offset`, or undefined if none is certain. Each part is then read as a resume reads, with `file.settled`.
+   */
+  recordAfter?(file: InputFile, offset: number): number | undefined;
+}

@@ -39,6 +39,10 @@ export function restoreColumns({ names, spelling, kinds }: StoredColumns): Colum
   );
 }
 
+export function sameNames(...[a, b]: ({ names: readonly string[] } | null | undefined)[]): boolean {
+  return JSON.stringify(a?.names) === JSON.stringify(b?.names);
+}
+
 /** A file's bytes from `start` to `end`. Each block is overwritten by the next. */
 export async function* blocksOf(path: string, start: number, end: number): AsyncGenerator<Buffer> {
   const descriptor = fs.openSync(path, 'r');

@@ -12,7 +12,6 @@ export class Staging {
   private checksum: number;
   private marked = 0;
   private synced = -1;
-  private syncing: Promise<void> | undefined;
 
   /** Opens the file and cuts it back to this state. */
   constructor({ path, size, checksum }: StagedFile, mode?: number) {
@@ -43,7 +42,7 @@ export class Staging {
   async seal(): Promise<StagedFile> {
     this.flush();
     const staged = this.stored();
-    if (staged.size !== this.synced) await (this.syncing = this.file.syncInBackground());
+    if (staged.size !== this.synced) await this.file.syncInBackground();
     this.synced = staged.size;
     return staged;
   }
@@ -53,9 +52,8 @@ export class Staging {
     return { path: this.file.path, size: this.file.size, checksum: this.checksum };
   }
 
-  async close(): Promise<void> {
-    // Whoever asked for the seal hears of its failure.
-    await this.syncing?.catch(() => {});
+  /** Not while a seal is under way. */
+  close(): void {
     this.file.close();
   }
 

@@ -6,13 +6,10 @@ import { UTF8_MARK } from './encodings.ts';
 import type { InputFile } from './input-file.ts';
 import type { Batch, Entry, TextPosition } from './input-format.ts';
 import { countLineBreaks } from './lines.ts';
-import { wrongEncoding } from './text-stream.ts';
+import { PADDING, wrongEncoding } from './text-stream.ts';
 
 export const RECORD_LIMIT = 16 << 20;
 const WINDOW_SIZE = 1 << 17;
-
-/** Spare bytes after a window, in the same `ArrayBuffer`, so that its last bytes can be read a word at a time. */
-export const WINDOW_PADDING = 16;
 
 /** A stretch of a file's text, as UTF-8, that starts where a record starts. It is never reused: rows may hold it. */
 export class TextWindow {
@@ -96,7 +93,7 @@ export async function* textBatches(
     let rest: Buffer = Buffer.alloc(0);
     for (let last = false; !last;) {
       const wanted = Math.min(Math.max(windowSize, 2 * rest.length, 4), RECORD_LIMIT, end - start.offset);
-      let bytes = Buffer.allocUnsafeSlow(wanted + WINDOW_PADDING);
+      let bytes = Buffer.allocUnsafeSlow(wanted + PADDING);
       rest.copy(bytes);
       bytes = bytes.subarray(0, rest.length + (await text.read(bytes.subarray(rest.length, wanted))));
       last = bytes.length < wanted || start.offset + wanted === end;

@@ -19,6 +19,9 @@ export interface TextStream {
   close(): Promise<void>;
 }
 
+/** Spare bytes after a stretch of text, in the same `ArrayBuffer`, so that its end can be read a word at a time. */
+export const PADDING = 8;
+
 const CHUNK = 1 << 18;
 
 /** The file's bytes, unpacked if it is gzip. */

@@ -7,6 +7,7 @@ import type { Entry, InputFormat } from '../../files/input-format.ts';
 import { CR, LF } from '../../files/lines.ts';
 import { type Parsed, textBatches, type TextOptions, type TextWindow } from '../../files/text-batches.ts';
 import { CellText } from './cell-text.ts';
+import { recordAfter } from './cuts.ts';
 import { type Layout, settleLayout } from './layout.ts';
 import type { CsvReaderSettings } from './properties.ts';
 import { MAX_COLUMNS, RECORD_HEAD, Scanner, UNCLOSED } from './scanner.ts';
@@ -143,7 +144,7 @@ class Records {
 export function csvInput(settings: CsvReaderSettings, options: TextOptions = {}): InputFormat {
   // Files of one shape share their `Columns`, so that what is compiled for the first serves them all.
   const shapes = new Map<string, Columns>();
-  return async function* (file) {
+  const format: InputFormat = async function* (file) {
     const layout = (file.settled ??= await settleLayout(file, settings)) as Layout;
     const shape = JSON.stringify([layout.names, layout.spelling]);
     if (!shapes.has(shape)) shapes.set(shape, new Columns(layout.names, layout.spelling));
@@ -151,4 +152,6 @@ export function csvInput(settings: CsvReaderSettings, options: TextOptions = {})
     const tooLong = 'Most likely a quote opens in it and is not closed. Close or remove the quote.';
     yield* textBatches(file, (window) => records.parse(window), { tooLong, ...options });
   };
+  format.recordAfter = recordAfter;
+  return format;
 }

@@ -1,3 +1,4 @@
+import { PADDING } from '../../files/text-stream.ts';
 import type { Dialect } from './dialect.ts';
 
 export const MAX_COLUMNS = 20_000;
@@ -55,9 +56,9 @@ export class Scanner {
     this.spaced = spaced;
   }
 
-  /** Starts on new bytes, which have eight more to spare after them in their buffer. `last` if none will follow. */
+  /** Starts on new bytes, which have `PADDING` after them. `last` if none will follow. */
   load(bytes: Buffer, last: boolean): void {
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length + 8);
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length + PADDING);
     // A line break past the end stops every search, so that the loops need no bounds of their own.
     this.view.setUint8(bytes.length, LF);
     this.end = bytes.length;
@@ -111,7 +112,7 @@ export class Scanner {
         offsets[slot + 1] = at;
       } else if (at > closed && !this.isSpace(closed, at)) {
         // A line break inside, and text after: this quote most likely opens a cell of some later record.
-        if (this.spansLines(cellStart, closed)) return UNCLOSED;
+        if (this.spansLines(cellStart, closed)) return at < this.end || this.last ? UNCLOSED : INCOMPLETE;
         if (this.flawedCell < 0) this.flawedCell = (slot - first) >> 1;
       }
       if (slot < full) slot += 2;
@@ -209,5 +210,5 @@ export class Scanner {
 
 /** A copy of the bytes with room after it, for `Scanner.load`. */
 export function padded(bytes: Buffer): Buffer {
-  return Buffer.concat([bytes], bytes.length + 8).subarray(0, bytes.length);
+  return Buffer.concat([bytes], bytes.length + PADDING).subarray(0, bytes.length);
 }
