@@ -1,0 +1,94 @@
+import type { Properties } from '../../definition/model.ts';
+import { StepwellError } from '../../errors.ts';
+import type { Environment } from '../../formula/environment.ts';
+import { prepare } from '../../formula/prepare.ts';
+import { parseFormula, parseSelect } from '../../formula/syntax/parser.ts';
+import { type Node, nodesOf } from '../../formula/syntax/tree.ts';
+import { ByteRow } from '../../rows/byte-row.ts';
+import { columnKey, Columns } from '../../rows/columns.ts';
+import type { Row } from '../../rows/row.ts';
+import { rowOf } from '../../rows/value-row.ts';
+import type { BuiltInContext, BuiltInProcessor } from '../built-in.ts';
+import { compilePlan, formulasOf, type Plan, type Rules } from './transform-plan.ts';
+
+export interface TransformSettings {
+  where?: string;
+  check?: string;
+  select?: string;
+}
+
+/** The columns that the rules use, apart from those that `select` has made by then. */
+function neededBy({ where, check, select = [] }: Rules): string[] {
+  const needed = new Map<string, string>();
+  const made = new Set<string>();
+  const use = (formula: Node | undefined): void => {
+    for (const { name } of formula ? nodesOf(formula, 'column') : []) {
+      if (!made.has(columnKey(name))) needed.set(columnKey(name), name);
+    }
+  };
+  for (const item of select) {
+    for (const formula of item.kind === 'all' ? item.except : [item.formula]) use(formula);
+    if (item.kind === 'one') made.add(columnKey(item.name));
+  }
+  use(where);
+  use(check);
+  return [...needed.values()];
+}
+
+/** Filters rows with `where`, then rejects those that fail `check`, then shapes the rest with `select`. */
+export class Transform implements BuiltInProcessor {
+  readonly neededColumns: readonly string[];
+  private readonly rules: Rules;
+  private readonly lookupProperties: Properties;
+  private readonly context: BuiltInContext;
+  private readonly plans = { bytes: new WeakMap<Columns, Plan>(), values: new WeakMap<Columns, Plan>() };
+  private environment: Environment | undefined;
+  private bytePlan: Plan | undefined;
+
+  constructor({ where, check, select }: TransformSettings, lookupProperties: Properties, context: BuiltInContext) {
+    this.rules = {
+      where: where?.trim() ? parseFormula(where, 'where') : undefined,
+      check: check?.trim() ? parseFormula(check, 'check') : undefined,
+      select: select?.trim() ? parseSelect(select, 'select') : undefined,
+    };
+    this.neededColumns = neededBy(this.rules);
+    this.lookupProperties = lookupProperties;
+    this.context = context;
+  }
+
+  async open(columns: Columns | null): Promise<Columns | null> {
+    this.environment ??= await prepare(formulasOf(this.rules), this.context, this.lookupProperties);
+    if (columns && columns.names.length > 0) return this.planFor(columns, 'values').output;
+    // Without a header, all but the names of the columns can still be checked.
+    const { output } = this.planFor(new Columns(this.neededColumns), 'values');
+    return this.rules.select?.every(({ kind }) => kind === 'one') ? output : columns;
+  }
+
+  processItem(item: unknown): Row | null {
+    if (item instanceof ByteRow) {
+      if (this.bytePlan?.input !== item.columns) this.bytePlan = this.planForRow(item, 'bytes');
+      return this.bytePlan.apply(item);
+    }
+    const row = rowOf(item);
+    return this.planForRow(row, 'values').apply(row);
+  }
+
+  private planForRow(row: Row, rows: 'bytes' | 'values'): Plan {
+    try {
+      return this.planFor(row.columns, rows);
+    } catch (error) {
+      const origin = row.origin();
+      if (error instanceof StepwellError && origin) error.place = { file: origin.file, line: origin.line };
+      throw error;
+    }
+  }
+
+  private planFor(columns: Columns, rows: 'bytes' | 'values'): Plan {
+    let plan = this.plans[rows].get(columns);
+    if (!plan) {
+      plan = compilePlan(this.rules, this.environment!, columns, rows);
+      this.plans[rows].set(columns, plan);
+    }
+    return plan;
+  }
+}
