@@ -70,7 +70,10 @@ class LookupFile {
     } catch (error) {
       // A bad row here would otherwise be blamed on, and skipped as, a row of the step's own input.
       if (!(error instanceof DataError)) throw error;
-      throw new StepwellError('bad-lookup-file', error.message, { place: { file: this.path, ...error.place }, cause: error });
+      throw new StepwellError('bad-lookup-file', error.message, {
+        place: { file: this.path, ...error.place },
+        cause: error,
+      });
     } finally {
       await reader.close();
     }
@@ -92,7 +95,10 @@ class LookupFile {
 }
 
 function fixedArgument(environment: Environment, node: Node): string {
-  const ofRow = [...nodesOf(node, 'column'), ...nodesOf(node, 'call').filter(({ name }) => /^(lookup|source_)/.test(name))];
+  const ofRow = [
+    ...nodesOf(node, 'column'),
+    ...nodesOf(node, 'call').filter(({ name }) => /^(lookup|source_)/.test(name)),
+  ];
   if (ofRow.length === 0) return fixedText(environment, node);
   const message = "A lookup's file and columns are the same for every row. Write the file as 'rates.csv' or $name.";
   throw formulaError(message, ofRow[0]);

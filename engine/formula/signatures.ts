@@ -144,7 +144,9 @@ export const formulaFunctions: readonly FormulaFunction[] = Object.entries(ENTRI
   entries.map((entry) => functionOf(group as FunctionGroup, entry)),
 );
 
-const byName = new Map(formulaFunctions.flatMap((one) => [one.name, ...one.aliases].map((name) => [name, one] as const)));
+const byName = new Map(
+  formulaFunctions.flatMap((one) => [one.name, ...one.aliases].map((name) => [name, one] as const)),
+);
 
 export const functionNames: readonly string[] = [...byName.keys()];
 

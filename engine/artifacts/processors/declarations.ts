@@ -1,5 +1,6 @@
 import { formulaProblem, selectProblem } from '../../formula/inspect.ts';
 import { type Declaration, declare } from '../declaration.ts';
+import { familyOf } from '../settings.ts';
 
 const transform = declare({
   name: 'transform',
@@ -28,10 +29,7 @@ const transform = declare({
   },
   async create(settings, context) {
     const { Transform } = await import('./transform.ts');
-    const forLookups = Object.entries(settings).flatMap(([name, value]) =>
-      name.startsWith('lookup.') && value !== undefined ? [[name.slice('lookup.'.length), value]] : [],
-    );
-    return new Transform(settings, Object.fromEntries(forLookups), context);
+    return new Transform(settings, familyOf(settings, 'lookup'), context);
   },
 });
 

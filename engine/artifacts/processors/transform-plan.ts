@@ -34,7 +34,9 @@ export function formulasOf({ where, check, select = [] }: Rules): Node[] {
 
 /** A named item takes the place of the column of that name that `*` brings. */
 function outputsOf(compiler: Compiler, rules: Rules, select: SelectItem[], input: Columns): Output[] {
-  const used = new Set(formulasOf(rules).flatMap((formula) => nodesOf(formula, 'column').map(({ name }) => columnKey(name))));
+  const used = new Set(
+    formulasOf(rules).flatMap((formula) => nodesOf(formula, 'column').map(({ name }) => columnKey(name))),
+  );
   const named = new Map<SelectItem, Output>();
   for (const item of select) {
     if (item.kind === 'all') continue;
@@ -46,7 +48,9 @@ function outputsOf(compiler: Compiler, rules: Rules, select: SelectItem[], input
   const outputs = select.flatMap((item) => {
     if (item.kind === 'one') return named.get(item)!;
     const left = new Set(item.except.map((column) => compiler.columnIndex(column)));
-    return input.names.flatMap((name, index) => (left.has(index) ? [] : (replacing.get(index) ?? { name, from: index })));
+    return input.names.flatMap((name, index) =>
+      left.has(index) ? [] : (replacing.get(index) ?? { name, from: index }),
+    );
   });
   if (outputs.length === 0 && select[0].kind === 'all' && select[0].except.length > 0) {
     throw formulaError('This leaves no column to write.', select[0].except[0]);
@@ -108,7 +112,8 @@ export function compilePlan(rules: Rules, environment: Environment, input: Colum
   if (check) addCheck(compiler, check, input);
   const untouched =
     !outputs ||
-    (outputs.length === input.names.length && outputs.every(({ name, from }, at) => from === at && name === input.names[at]));
+    (outputs.length === input.names.length &&
+      outputs.every(({ name, from }, at) => from === at && name === input.names[at]));
   if (untouched) compiler.program.add('return row;');
   return { input, output: untouched ? input : addSelect(compiler, outputs, input), apply: compiler.program.build() };
 }

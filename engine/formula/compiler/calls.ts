@@ -94,7 +94,11 @@ export function callOf(operands: Operands, environment: Environment, node: Call,
     case 'reject':
       return operands.computed(node, 'null', program.call(reject, first.as('text')));
     case 'concat':
-      return operands.computed(node, 'text', program.call(limitedText, parts.map((part) => part.as('text')).join(' + ')));
+      return operands.computed(
+        node,
+        'text',
+        program.call(limitedText, parts.map((part) => part.as('text')).join(' + ')),
+      );
     case 'text':
     case 'boolean':
       return operands.computed(node, node.name, first.as(node.name));
@@ -102,7 +106,11 @@ export function callOf(operands: Operands, environment: Environment, node: Call,
       return operands.computed(node, 'boolean', operands.blank(first));
     case 'is_number':
     case 'is_date':
-      return operands.computed(node, 'boolean', program.call(node.name === 'is_date' ? isDate : isNumber, first.as('any'), reader));
+      return operands.computed(
+        node,
+        'boolean',
+        program.call(node.name === 'is_date' ? isDate : isNumber, first.as('any'), reader),
+      );
     case 'lookup':
       return lookupCall(operands, environment, node, parts);
     case 'now':

@@ -20,10 +20,18 @@ function choice(node: Node, results: Operand[], code: (wanted: Wanted) => string
 }
 
 /** The result after the first test that holds. It is flat, so that no number of branches overflows V8's parser. */
-export function firstThatHolds(operands: Operands, node: Node, tests: string[], results: Operand[], setUp = ''): Operand {
+export function firstThatHolds(
+  operands: Operands,
+  node: Node,
+  tests: string[],
+  results: Operand[],
+  setUp = '',
+): Operand {
   return choice(node, results, (wanted) => {
     const chosen = operands.program.variable();
-    const branches = results.map((result, index) => `(${tests[index] ?? 'true'} && (${chosen} = ${result.as(wanted)}, true))`);
+    const branches = results.map(
+      (result, index) => `(${tests[index] ?? 'true'} && (${chosen} = ${result.as(wanted)}, true))`,
+    );
     return `(${setUp}${branches.join(' || ')}, ${chosen})`;
   });
 }

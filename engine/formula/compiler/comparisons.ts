@@ -99,7 +99,9 @@ export function membership(operands: Operands, subject: Operand, members: Operan
   const { setUp, value } = operands.shared(subject);
   const keys = members.map((member) => keyFor(member, value));
   const inSet = keys.filter((key) => key !== undefined).length > MAX_KEYS_IN_TURN;
-  const tests = members.flatMap((member, index) => (inSet && keys[index] !== undefined ? [] : equal(operands, value, member)));
+  const tests = members.flatMap((member, index) =>
+    inSet && keys[index] !== undefined ? [] : equal(operands, value, member),
+  );
   if (inSet) tests.unshift(`${program.constant(new Set(keys))}.has(${program.call(fold, value.as('text'))})`);
   return `(${setUp}${tests.join(' || ')})`;
 }

@@ -75,7 +75,11 @@ export class Compiler {
         return this.column(node);
       case 'and':
       case 'or':
-        return condition(`(${parts().map((part) => part.as('boolean')).join(node.kind === 'and' ? ' && ' : ' || ')})`);
+        return condition(
+          `(${parts()
+            .map((part) => part.as('boolean'))
+            .join(node.kind === 'and' ? ' && ' : ' || ')})`,
+        );
       case 'not':
         return condition(`(!${parts()[0].as('boolean')})`);
       case 'comparison':

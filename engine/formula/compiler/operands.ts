@@ -104,15 +104,18 @@ export class Operands {
     const reader = new TextReader(this.columns.spelling, this.columns.names[index]);
     const as = (wanted: Wanted): string => {
       if (wanted === 'text') return `row.text(${index})`;
-      if (wanted === 'any') return program.call((row: Row) => new Cell(row.text(index), row.kind(index), reader), 'row');
+      if (wanted === 'any')
+        return program.call((row: Row) => new Cell(row.text(index), row.kind(index), reader), 'row');
       const read = `(row.kind(${index}) === 'text' ? ${program.constant(reader)} : ${program.constant(reader.canonical)})`;
       const asText = `${read}.${wanted}(row.text(${index}))`;
       return this.hasBytes(index) && wanted !== 'boolean' ? `(${this.fromBytes(index, wanted)} ?? ${asText})` : asText;
     };
     const isKey = (key: string): string => {
       const asText = `(${program.call(fold, as('text'))} === ${program.constant(key)})`;
-      if (!this.hasBytes(index) || /[^ !#-~]/.test(key)) return asText;
-      return `(${program.call(bytesAreKey, bytesOf(index), program.constant(Buffer.from(key)))} ?? ${asText})`;
+      if (!this.hasBytes(index) || /[^ -~]/.test(key)) return asText;
+      const inBytes = `(${program.call(bytesAreKey, bytesOf(index), program.constant(Buffer.from(key)))} ?? ${asText})`;
+      // Any sign may be the file's quote, which is doubled in an escaped cell.
+      return /[^\w ]/.test(key) ? `(row.escaped(${index}) ? ${asText} : ${inBytes})` : inBytes;
     };
     return { node, type: 'any', as, isKey, simple: true, column: index };
   }

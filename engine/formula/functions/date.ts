@@ -27,7 +27,9 @@ const unitOf = remembering((name) => {
   const singular = name.trim().toLowerCase().replace(/s$/, '');
   if (Object.hasOwn(UNITS, singular)) return UNITS[singular];
   const names = Object.keys(UNITS);
-  throw new ConversionError(`"${name}" is not a unit of time.${didYouMean(name, names) || ` Use ${names.join(', ')}.`}`);
+  throw new ConversionError(
+    `"${name}" is not a unit of time.${didYouMean(name, names) || ` Use ${names.join(', ')}.`}`,
+  );
 });
 
 const hour = (date: Moment): number => (date.time / 3600) | 0;
@@ -84,7 +86,9 @@ const readerOf = remembering((dateFormat) => {
 function dateAdd(unit: string, count: number, date: Moment): Moment {
   const { months, seconds } = unitOf(unit);
   if (months > 0) return date.plusMonths(count * months);
-  return seconds < SECONDS_IN_DAY ? date.plusSeconds(count * seconds) : date.plusDays((count * seconds) / SECONDS_IN_DAY);
+  return seconds < SECONDS_IN_DAY
+    ? date.plusSeconds(count * seconds)
+    : date.plusDays((count * seconds) / SECONDS_IN_DAY);
 }
 
 function dateDiff(unit: string, start: Moment, end: Moment): number {

@@ -28,7 +28,11 @@ export function remembering<Built>(build: (pattern: string) => Built): (pattern:
 }
 
 /** Has the argument at `index` checked before the first row, where it is known by then. */
-export function checking(index: number, check: (text: string) => unknown, implementation: Implementation): Implementation {
+export function checking(
+  index: number,
+  check: (text: string) => unknown,
+  implementation: Implementation,
+): Implementation {
   implementation.check = (...values) => {
     if (values[index] !== undefined) check(values[index]);
   };

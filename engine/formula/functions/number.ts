@@ -39,7 +39,9 @@ export const library: Library = {
   fixed: (number: Decimal, places: number) => new Cell(fixed(number, places), 'number', CANONICAL),
   format_number(number: Decimal, places: number, thousands = ',', mark = thousands === '.' ? ',' : '.') {
     const [whole, fraction] = fixed(number, places).split('.');
-    return limitedText(whole.replace(/\B(?=(?:\d{3})+$)/g, () => thousands.slice(0, 10)) + (fraction ? mark + fraction : ''));
+    return limitedText(
+      whole.replace(/\B(?=(?:\d{3})+$)/g, () => thousands.slice(0, 10)) + (fraction ? mark + fraction : ''),
+    );
   },
   number: (number: Decimal) => number,
   integer(number: Decimal) {

@@ -14,7 +14,8 @@ interface Pattern {
 
 function compile(source: string, flags: string): Pattern {
   if (!/^[gims]*$/.test(flags)) throw new ConversionError(`"${flags}" are not flags of a regex. Use i, m or s.`);
-  if (source.length > MAX_PATTERN_LENGTH) throw new ConversionError(`A regex may have ${MAX_PATTERN_LENGTH} characters.`);
+  if (source.length > MAX_PATTERN_LENGTH)
+    throw new ConversionError(`A regex may have ${MAX_PATTERN_LENGTH} characters.`);
   // Other tools let any sign be escaped, and take flags at the start.
   const [, inline = '', rest] = /^(?:\(\?([ims]+)\))?(.*)$/s.exec(source)!;
   const portable = rest.replace(/\\([^])/g, (escape, sign: string) =>

@@ -54,7 +54,12 @@ export const library: Library = {
   power,
   sqrt: (number: Decimal) => approximately('sqrt', [number], (real) => real.sqrt()),
   exp(number: Decimal) {
-    if (realOf(number).abs().gt(MAX_DIGITS * Math.LN10)) throw tooManyDigits();
+    if (
+      realOf(number)
+        .abs()
+        .gt(MAX_DIGITS * Math.LN10)
+    )
+      throw tooManyDigits();
     return approximately('exp', [number], (real) => real.exp());
   },
   ln: (number: Decimal) => approximately('ln', [number], (real) => real.ln()),

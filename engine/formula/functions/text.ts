@@ -100,7 +100,11 @@ export const library: Library = {
   ltrim,
   rtrim,
   squeeze: (text: string) => text.trim().replace(/\s+/g, ' '),
-  unaccent: (text: string) => text.normalize('NFD').replace(/[\u0300-\u036f]/g, '').normalize('NFC'),
+  unaccent: (text: string) =>
+    text
+      .normalize('NFD')
+      .replace(/[\u0300-\u036f]/g, '')
+      .normalize('NFC'),
   length,
   left: (text: string, count = 1) => text.slice(0, advance(text, 0, counted(count))),
   right: (text: string, count = 1) => text.slice(advance(text, 0, length(text) - counted(count))),

@@ -139,7 +139,7 @@ class Parser {
   private chain(symbols: string[], part: () => Node): Node {
     const first = this.next;
     let left = part();
-    for (let symbol; (symbol = this.take(...symbols)); ) {
+    for (let symbol; (symbol = this.take(...symbols));) {
       // `price * 20% + 1` would otherwise be read as a remainder.
       if (symbol === '%' && this.sees('+', '-') && this.next.start > this.last.end) {
         throw formulaError('"%" gives a remainder. Write a percentage as a fraction, such as 0.2.', this.last);

@@ -13,7 +13,7 @@ const PLAIN: [Token['kind'], RegExp][] = [
   ['symbol', /<=|>=|<>|!=|==|\|\||&(?!&)|[-+*/%^=<>(),]/y],
   ['number', /(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?/iy],
   ['word', new RegExp(WORD, 'uy')],
-  ['parameter', new RegExp(`\\$${WORD}`, 'uy')],
+  ['parameter', /\$[\p{L}_][\p{L}\p{N}_]*/uy],
 ];
 const CLOSERS: Record<string, string> = { "'": "'", '"': '"', '`': '`', '[': ']' };
 
@@ -24,7 +24,7 @@ const HINTS: [RegExp, string][] = [
   [/!/, 'Write "not", or "!=" for "differs from".'],
   [/;/, 'Separate arguments and columns with commas.'],
   [/[?:]/, 'For a choice, write if(condition, value, otherwise).'],
-  [/\$/, 'A parameter is written $name, or $[any name].'],
+  [/\$/, 'A parameter is written $name, in letters, digits and underscores.'],
 ];
 
 /** The text between quotes or brackets, in which a doubled closer stands for itself. */
@@ -41,7 +41,6 @@ function enclosed(source: Source, start: number): { value: string; end: number }
 
 function tokenAt(source: Source, start: number): Token {
   const { text } = source;
-  if (text.startsWith('$[', start)) return { kind: 'parameter', source, start, ...enclosed(source, start + 1) };
   if (text[start] in CLOSERS) {
     return { kind: text[start] === "'" ? 'text' : 'name', source, start, ...enclosed(source, start) };
   }
@@ -64,7 +63,7 @@ export function tokenize(source: Source): Token[] {
     throw formulaError(message, { source, start: MAX_FORMULA_LENGTH, end: text.length });
   }
   const tokens: Token[] = [];
-  for (let at = 0; at < text.length; ) {
+  for (let at = 0; at < text.length;) {
     if (/\s/.test(text[at])) {
       at++;
     } else {

@@ -33,9 +33,7 @@ export interface Span {
 export type Node = Shape & Span & { parts: Node[]; depth: number };
 export type NodeOf<Kind extends Node['kind']> = Node & { kind: Kind };
 
-export type SelectItem =
-  | { kind: 'all'; except: NodeOf<'column'>[] }
-  | { kind: 'one'; name: string; formula: Node };
+export type SelectItem = { kind: 'all'; except: NodeOf<'column'>[] } | { kind: 'one'; name: string; formula: Node };
 
 const EXCERPT = 30;
 

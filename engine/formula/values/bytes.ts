@@ -33,7 +33,8 @@ function pair(bytes: Uint8Array, at: number): number {
 }
 
 function timeInBytes(date: Moment, bytes: Uint8Array, at: number): Moment | undefined {
-  if ((bytes[at] !== 0x54 && bytes[at] !== SPACE) || bytes[at + 3] !== COLON || bytes[at + 6] !== COLON) return undefined;
+  if ((bytes[at] !== 0x54 && bytes[at] !== SPACE) || bytes[at + 3] !== COLON || bytes[at + 6] !== COLON)
+    return undefined;
   const minute = pair(bytes, at + 4);
   const second = pair(bytes, at + 7);
   const seconds = pair(bytes, at + 1) * 3600 + minute * 60 + second;
@@ -52,7 +53,7 @@ export function dateInBytes(bytes: Uint8Array, start: number, end: number): Mome
 
 const isVisibleAscii = (byte: number): boolean => byte > SPACE && byte < 0x80;
 
-/** Whether the bytes are `key`, which is folded ASCII with no double quote; undefined if spaces or other letters may matter. */
+/** Whether the bytes are `key`, which is folded ASCII; undefined if spaces or other letters may matter. */
 export function bytesAreKey(bytes: Uint8Array, start: number, end: number, key: Uint8Array): boolean | undefined {
   for (let at = start, index = 0; at < end; at++, index++) {
     const byte = bytes[at];

@@ -78,7 +78,8 @@ function equalCells(a: Cell, b: Cell): boolean {
   const right = keysOf(b);
   if (!left.some((key) => right.includes(key))) return false;
   // Two ambiguous spellings of one file are read the same way, whichever that is.
-  if (left.length > 1 && right.length > 1 && a.reader.spelling === b.reader.spelling && left[0] !== right[0]) return false;
+  if (left.length > 1 && right.length > 1 && a.reader.spelling === b.reader.spelling && left[0] !== right[0])
+    return false;
   refuseAmbiguous(a);
   refuseAmbiguous(b);
   return true;

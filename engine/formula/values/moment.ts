@@ -55,7 +55,8 @@ export class Moment {
 
   /** Null if the calendar has no such day. */
   static ofDay(year: number, month: number, day: number): Moment | null {
-    const exists = year >= 1 && year <= 9999 && month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth(year, month);
+    const exists =
+      year >= 1 && year <= 9999 && month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth(year, month);
     return exists ? new Moment(year, month, day) : null;
   }
 
@@ -133,6 +134,11 @@ export function momentText(moment: Moment): string {
   const { seconds, nanoseconds } = moment;
   if (seconds < 0) return dayText(moment);
   const time = `${twoDigits((seconds / 3600) | 0)}:${twoDigits(((seconds / 60) | 0) % 60)}:${twoDigits(seconds % 60)}`;
-  const fraction = nanoseconds === 0 ? '' : `.${String(nanoseconds).padStart(9, '0').replace(/0{1,6}$/, '')}`;
+  const fraction =
+    nanoseconds === 0
+      ? ''
+      : `.${String(nanoseconds)
+          .padStart(9, '0')
+          .replace(/0{1,6}$/, '')}`;
   return `${dayText(moment)}T${time}${fraction}`;
 }

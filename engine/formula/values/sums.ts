@@ -21,7 +21,8 @@ function daysApart(a: Moment, b: Moment): Decimal {
 export function plus(a: Amount, b: Amount): Amount {
   if (typeof a === 'number' && typeof b === 'number') return add(a, b);
   if (!(a instanceof Moment)) return b instanceof Moment ? plus(b, a) : add(a ?? 0, b ?? 0);
-  if (b instanceof Moment) throw new ConversionError(`Two dates, ${momentText(a)} and ${momentText(b)}, cannot be added.`);
+  if (b instanceof Moment)
+    throw new ConversionError(`Two dates, ${momentText(a)} and ${momentText(b)}, cannot be added.`);
   return shifted(a, b ?? 0);
 }
 
