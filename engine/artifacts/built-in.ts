@@ -34,8 +34,11 @@ export interface BuiltInContext extends ArtifactContext {
    */
   expectedColumns(): readonly string[];
   declaredFiles(): readonly DeclaredFile[];
-  /** Builds another built-in with this context, such as the reader of a lookup file. The caller opens and closes it. */
-  create<BuiltIn>(ref: string, properties: Properties): Promise<BuiltIn>;
+  /**
+   * Builds another built-in with this context. The caller opens and closes it. Given `expectedColumns`, it is the reader
+   * of some other file than the step's, such as a lookup file, and reads the whole of it even in a partition.
+   */
+  create<BuiltIn>(ref: string, properties: Properties, expectedColumns?: readonly string[]): Promise<BuiltIn>;
   /** Adds a sentence to the run's report. */
   note(text: string): void;
   /** Records a file read other than by the step's reader, so that a resume notices a change to it. */

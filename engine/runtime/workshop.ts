@@ -82,7 +82,7 @@ export class Workshop {
         if (!filesByJob.has(job)) filesByJob.set(job, declaredFiles(job, definition.home, workingFolder));
         return filesByJob.get(job)!;
       },
-      create: async <BuiltIn>(ref: string, given: Properties) => {
+      create: async <BuiltIn>(ref: string, given: Properties, expected?: readonly string[]) => {
         const declaration = findBuiltIn(ref);
         if (!declaration) throw new StepwellError('missing-artifact', `"${ref}" is not a built-in.`);
         const artifact = { ref, properties: given, place: {} };

@@ -45,7 +45,8 @@ export function harness(files = {}, given = {}) {
       stepReader: null,
       expectedColumns: () => [],
       declaredFiles: () => [],
-      create: (other, itsProperties) => create(other, itsProperties, overrides),
+      create: (other, itsProperties, expected) =>
+        create(other, itsProperties, expected ? { expectedColumns: () => expected } : overrides),
       note: (text) => notes.push(text),
       recordInput() {},
       ...given,
