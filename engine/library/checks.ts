@@ -55,7 +55,13 @@ export function soundJobs(staged: Staged): PackageJob[] {
     ...manifestProblems([staged.root]),
   ].filter(({ severity, code }) => severity === 'error' && code !== 'missing-artifact');
   if (errors.length === 0) return jobs;
-  const lines = [...new Set(errors.map((error) => shown(located(error.message, error), staged)))];
+  const lines = [
+    ...new Set(
+      errors.map((error) =>
+        shown(located(error.message, error.code === 'bad-manifest' ? { file: error.file } : error), staged),
+      ),
+    ),
+  ];
   const more = lines.length > SHOWN_PROBLEMS ? ['"stepwell validate" lists the rest.'] : [];
   throw new Refusal(errors[0].code, [...lines.slice(0, SHOWN_PROBLEMS), ...more, 'Nothing was imported.'].join('\n'));
 }

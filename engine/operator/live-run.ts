@@ -1,3 +1,4 @@
+import { ThroughputLog } from '../reports/throughput.ts';
 import type { ExecutionRecord } from '../repository/records.ts';
 import type { Repository } from '../repository/repository.ts';
 import type { Assignment, Recorder, Runner, RunnerEnd } from '../runner/protocol.ts';
@@ -91,10 +92,11 @@ export class LiveRun {
       runner.kill();
       return { status: 'FAILED', exitStatus: 'FAILED', failures: [hostFailure(error)], restartAt: null, died: false };
     }
-    return runner.run(assignment, this.recorder(), (line) => this.say(line));
+    return runner.run(assignment, this.recorder(assignment), (line) => this.say(line));
   }
 
-  private recorder(): Recorder {
+  private recorder({ instanceFolder, executionId }: Assignment): Recorder {
+    const throughput = new ThroughputLog(instanceFolder, executionId);
     const { repository, redaction } = this.setting;
     const { record } = this;
     return {
@@ -111,6 +113,7 @@ export class LiveRun {
         // Only `stepEnded` ends a step: one that the repository has as running must be recovered as such.
         const status = isRunning(step.status) ? step.status : 'STARTED';
         this.steps.set(step.stepExecutionId, { ...this.redacted(step), status, endTime: null });
+        throughput.sample(this.steps.values());
         this.progressed();
       },
       stepEnded: (step) => this.endStep(this.redacted(step)),

@@ -25,11 +25,11 @@ export class ThroughputLog {
     this.file = fileOf(instanceFolder, executionId);
   }
 
-  sample(steps: readonly Pick<Tally, 'counts'>[], time = Date.now()): void {
+  sample(steps: Iterable<Pick<Tally, 'counts'>>, time = Date.now()): void {
     if (time < this.next) return;
     this.next = time + Math.max(SHORTEST_GAP, (time - this.start) * GAP_SHARE);
     // A chart is not worth failing a run for.
-    fs.appendFile(this.file, `${time} ${rowsRead(steps)}\n`, { mode: 0o600 }, () => {});
+    fs.appendFile(this.file, `${time} ${rowsRead([...steps])}\n`, { mode: 0o600 }, () => {});
   }
 }
 

@@ -46,3 +46,9 @@ export function timeOption(flags: string, description: string, edge: 'start' | '
     );
   });
 }
+
+export function setOption(): Option {
+  return new Option('--set <property=value>', 'replace a job-level property; may be repeated').argParser(
+    (word, earlier: string[] = []) => [...earlier, word],
+  );
+}

@@ -1,5 +1,8 @@
 import type { Command } from './command.ts';
 import { history, log, rejects, show } from './commands/history.ts';
+import { exportPackage, importPackage, jobs, remove, samples, skeletons, trust } from './commands/library.ts';
+import { presets } from './commands/presets.ts';
+import { report } from './commands/report.ts';
 import { abandon, restart, run, stop } from './commands/runs.ts';
 import { ui } from './commands/ui.ts';
 import { backup, prune } from './commands/upkeep.ts';
@@ -15,7 +18,16 @@ export const commands: Command[] = [
   history,
   rejects,
   log,
+  report,
   validate,
+  jobs,
+  importPackage,
+  trust,
+  exportPackage,
+  remove,
+  presets,
+  skeletons,
+  samples,
   backup,
   prune,
   ui,

@@ -10,15 +10,7 @@ const SHOWN_JOBS = 200;
 
 function jobsSection({ jobs }: ListReport): Content {
   const rows = jobs.slice(0, SHOWN_JOBS).map((job) => {
-    return [
-      named(job.jobName, outcomesText(job)),
-      job.runs,
-      rowsIn,
-      written,
-      filtered,
-      rejected,
-      elapsed(job.workTime),
-    ];
+    return [named(job.jobName, outcomesText(job)), job.runs, ...accountFigures(job.account), elapsed(job.workTime)];
   });
   return section(
     'Jobs',

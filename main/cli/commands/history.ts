@@ -55,15 +55,8 @@ function historyRow(view: ExecutionView): (string | number)[] {
   ];
 }
 
-type HistoryOptions = Pick<HistoryFilter, 'job' | 'status' | 'text' | 'limit' | 'offset'> & {
-  since?: number;
-  until?: number;
-};
-
-export const history: Command<HistoryOptions> = {
-  usage: 'history',
-  summary: 'List executions, newest first',
-  options: [
+export function filterOptions(): Option[] {
+  return [
     new Option('--job <name>', 'only this job'),
     new Option('--status <status>', `only one of ${STATUSES.join(', ').toLowerCase()}`).argParser((word) => {
       if (STATUSES.includes(word.toUpperCase())) return word.toUpperCase();
@@ -72,6 +65,19 @@ export const history: Command<HistoryOptions> = {
     timeOption('--since <when>', 'from this date or age on: 2026-01-31, yesterday, 7d'),
     timeOption('--until <when>', 'up to and including this date', 'end'),
     new Option('--text <words>', 'only those whose parameters, failures or notes hold these words'),
+  ];
+}
+
+export type HistoryOptions = Pick<HistoryFilter, 'job' | 'status' | 'text' | 'limit' | 'offset'> & {
+  since?: number;
+  until?: number;
+};
+
+export const history: Command<HistoryOptions> = {
+  usage: 'history',
+  summary: 'List executions, newest first',
+  options: [
+    ...filterOptions(),
     countOption('--limit <n>', `at most this many (default: ${ON_A_SCREEN}, or all with --json)`),
     countOption('--offset <n>', 'pass over this many first'),
   ],

@@ -1,14 +1,9 @@
 import { Option } from 'commander';
 import type { ExecutionView } from '../../../engine/operator/views.ts';
-import { assignments, executionIdOf } from '../arguments.ts';
+import { assignments, executionIdOf, setOption } from '../arguments.ts';
 import { type Command, EXIT } from '../command.ts';
 import { printExecution } from '../execution-text.ts';
 import { onInterrupt, type Session } from '../session.ts';
-
-const setOption = (): Option =>
-  new Option('--set <property=value>', 'replace a job-level property; may be repeated').argParser(
-    (word, earlier: string[] = []) => [...earlier, word],
-  );
 
 /** Begins an execution and stays with it to its end. Ctrl-C stops it at a checkpoint, and a second one at once. */
 async function attend(session: Session, begin: () => Promise<ExecutionView>): Promise<number> {
@@ -34,16 +29,22 @@ async function attend(session: Session, begin: () => Promise<ExecutionView>): Pr
   return ended.status === 'COMPLETED' ? EXIT.done : ended.status === 'STOPPED' ? EXIT.stopped : EXIT.failed;
 }
 
-export const run: Command<{ set?: string[]; again?: boolean }> = {
+export const run: Command<{ set?: string[]; again?: boolean; preset?: string }> = {
   usage: 'run <job> [name=value...]',
   summary: 'Run a job file or a library job, or resume it if these values did not finish',
-  options: [setOption(), new Option('--again', 'start a new instance even if these values have run before')],
+  options: [
+    setOption(),
+    new Option('--again', 'start a new instance even if these values have run before'),
+    new Option('--preset <name>', 'start from the values of this preset'),
+  ],
   examples: [
     'stepwell run orders.xml input=orders.csv output=clean.csv',
     'stepwell run jobs.xml#endOfDay date=yesterday note=rerun,java.lang.String,false',
   ],
-  run(session, [job, ...words], { set = [], again }) {
-    const request = { job, parameters: assignments(words), overrides: assignments(set), again };
+  async run(session, [job, ...words], { set = [], again, preset }) {
+    const saved = preset === undefined ? undefined : await session.call('preset', { job, name: preset });
+    const parameters = { ...saved?.parameters, ...assignments(words) };
+    const request = { job, parameters, overrides: { ...saved?.overrides, ...assignments(set) }, again };
     return attend(session, () => session.call('launch', request));
   },
 };

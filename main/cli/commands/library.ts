@@ -1,0 +1,152 @@
+import { Option } from 'commander';
+import { located } from '../../../engine/errors.ts';
+import type { JobDetails, JobSummary, Parameter, Skeleton } from '../../../engine/library/views.ts';
+import type { Command } from '../command.ts';
+import { capabilityLines, importText } from '../package-text.ts';
+import type { Session } from '../session.ts';
+import { counted, localTime, table } from '../text.ts';
+
+export const importPackage: Command<{ trust?: boolean; link?: boolean; name?: string }> = {
+  usage: 'import <source>',
+  summary: 'Add a zip, jar, war, folder or job file to the library',
+  options: [
+    new Option('--trust', 'let it run, whatever it holds'),
+    new Option('--link', 'use the folder or file where it lies, so that you can go on editing it'),
+    new Option('--name <package>', 'what to call the package'),
+  ],
+  examples: ['stepwell import month-end.zip', 'stepwell import ./my-jobs --link --trust'],
+  async run(session, [source], options) {
+    const view = await session.call('importPackage', { source, ...options });
+    session.print(view, () => importText(view, session));
+  },
+};
+
+export const trust: Command<{ revoke?: boolean }> = {
+  usage: 'trust <package>',
+  summary: 'Let a package run as it now stands',
+  options: [new Option('--revoke', 'take the trust back')],
+  async run(session, [name], { revoke }) {
+    const view = await session.call('trustPackage', { name, revoke });
+    const scope = view.linked ? 'with whatever is later put there' : 'until its content changes';
+    const verdict = revoke ? `${view.name} is no longer trusted.` : `${view.name} is trusted, ${scope}.`;
+    session.print(view, () => [verdict, ...capabilityLines(view)].join('\n'));
+  },
+};
+
+export const exportPackage: Command<{ out?: string }> = {
+  usage: 'export <package> [file]',
+  summary: 'Save a package as a zip that another workspace can import',
+  options: [new Option('--out <file>', 'the same as [file] (default: <package>.zip)')],
+  async run(session, [name, file], { out }) {
+    const saved = await session.call('exportPackage', { name, file: out ?? file });
+    session.print(saved, () => `Exported ${saved.name} to ${saved.file}`);
+  },
+};
+
+export const remove: Command<{ force?: boolean }> = {
+  usage: 'remove <package>',
+  summary: 'Take a package out of the library; its runs stay in the history',
+  options: [new Option('--force', 'even if files were written or edited in the library')],
+  async run(session, [name], { force }) {
+    const removed = await session.call('removePackage', { name, force });
+    session.print(removed, () => `Removed ${removed.name}, with ${counted(removed.jobs.length, 'job')}.`);
+  },
+};
+
+function state({ problems, trusted }: Pick<JobSummary, 'problems' | 'trusted'>): string {
+  const errors = problems.filter(({ severity }) => severity === 'error');
+  if (errors.some(({ code }) => code !== 'missing-artifact')) return 'broken';
+  return errors.length > 0 ? 'lacks artifacts' : trusted ? 'ready' : 'not trusted';
+}
+
+function jobRow(job: JobSummary): string[] {
+  const [last] = job.recent;
+  const lastRun = last ? `${last.interrupted ? 'INTERRUPTED' : last.status} ${localTime(last.createTime)}` : 'never';
+  return [job.shortName, job.package, job.linked ? 'linked' : String(job.version), state(job), lastRun];
+}
+
+function parameterRow({
+  name,
+  type,
+  choices,
+  secret,
+  required,
+  default: value,
+  label,
+  description,
+}: Parameter): string[] {
+  const kind = secret ? 'secret' : (choices?.join('|') ?? type);
+  return [`  ${name}`, kind, required && value === undefined ? 'required' : (value ?? ''), description ?? label];
+}
+
+function detailsText(job: JobDetails): string {
+  const listed = (title: string, rows: string[][]): string[] => (rows.length > 0 ? [`${title}:`, table(rows)] : []);
+  return [
+    `${job.name}: ${state(job)}`,
+    ...(job.description ? [job.description] : []),
+    job.file,
+    ...listed('Parameters', job.parameters.map(parameterRow)),
+    ...listed(
+      'Properties, for --set',
+      job.properties.map(({ name, value }) => [`  ${name}`, value]),
+    ),
+    ...(job.presets.length > 0 ? [`Presets: ${job.presets.map(({ name }) => name).join(', ')}`] : []),
+    ...(job.package ? capabilityLines(job.package) : []),
+    ...job.problems.map((problem) => located(problem.message, problem)),
+  ].join('\n');
+}
+
+export const jobs: Command = {
+  usage: 'jobs [job]',
+  summary: "List the library's jobs, or show one with its parameters and what it can do",
+  async run(session, [name]) {
+    if (name !== undefined) {
+      const job = await session.call('job', { name });
+      return session.print(job, () => detailsText(job));
+    }
+    const all = await session.call('jobs', {});
+    session.print(all, () =>
+      all.length === 0
+        ? `The library is empty. Import a package, or try a sample: ${session.commandLine('samples')}`
+        : table([['Job', 'Package', 'Version', 'State', 'Last run'], ...all.map(jobRow)]),
+    );
+  },
+};
+
+function skeletonText(written: Skeleton[], next: string): string {
+  if (written.length === 0) return 'There is no skeleton to write.';
+  const files = table(written.map(({ roles, file }) => [`  ${roles.join(', ')}`, file]));
+  return `Wrote ${counted(written.length, 'skeleton')}:\n${files}\nEach fails until it is filled in.${next}`;
+}
+
+async function skeletonsInLibrary(session: Session, name: string): Promise<void> {
+  const written = await session.call('writeSkeletons', { name });
+  session.print(written, () => skeletonText(written, ` Then: ${session.commandLine(`trust ${name}`)}`));
+}
+
+export const skeletons: Command = {
+  usage: 'skeletons <package>',
+  summary: 'Write a TypeScript skeleton for each artifact that a package, folder or job file lacks',
+  examples: ['stepwell skeletons payroll', 'stepwell skeletons ./my-jobs'],
+  async run(session, [name]) {
+    if (!/^\.|^[/\\]|^\w:|\.(xml|zip|jar|war)$|[/\\]$/i.test(name)) return skeletonsInLibrary(session, name);
+    const written = (await import('../../../engine/library/editing.ts')).addSkeletonsAt(name);
+    session.print(written, () => skeletonText(written, ''));
+  },
+};
+
+export const samples: Command = {
+  usage: 'samples [name]',
+  summary: 'List the sample jobs, or add one to the library',
+  examples: ['stepwell samples orders && stepwell run orders'],
+  async run(session, [name]) {
+    if (name !== undefined) {
+      const job = await session.call('installSample', { name });
+      const command = session.commandLine(`run ${job.shortName}`);
+      return session.print(job, () => `${job.description}\nIt is in the library, with its data. To run it: ${command}`);
+    }
+    const all = await session.call('samples', {});
+    const rows = all.map((sample) => [sample.name, sample.description]);
+    session.print(all, () => `${table(rows)}\nTo add one to the library: ${session.commandLine('samples <name>')}`);
+  },
+};

@@ -1,0 +1,44 @@
+import type { PackageView } from '../../engine/library/views.ts';
+import type { Session } from './session.ts';
+import { counted } from './text.ts';
+
+const SHOWN_EXAMPLES = 6;
+
+function some(examples: string[]): string {
+  const more = examples.length - SHOWN_EXAMPLES;
+  return examples.slice(0, SHOWN_EXAMPLES).join(', ').replaceAll('\n', ' ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+export function capabilityLines({ capabilities }: PackageView): string[] {
+  if (capabilities.length === 0) return ['It only reads files and writes those that you name, so it needs no trust.'];
+  const lines = capabilities.map(({ description, examples }) =>
+    examples.length > 0 ? `  - ${description}: ${some(examples)}` : `  - ${description}`,
+  );
+  return ['This package can:', ...lines];
+}
+
+function missingLines({ name, missingArtifacts }: PackageView, session: Session): string[] {
+  if (missingArtifacts.length === 0) return [];
+  return [
+    `It lacks ${counted(missingArtifacts.length, 'artifact')}:`,
+    ...missingArtifacts.map(({ ref, roles, javaClass }) => {
+      const java = javaClass === ref ? ', only a Java class' : `, only the Java class ${javaClass}`;
+      return `  - ${ref} (${roles.join(', ')}${javaClass ? java : ''})`;
+    }),
+    `To get TypeScript skeletons to fill in: ${session.commandLine(`skeletons ${name}`)}`,
+  ];
+}
+
+/** What was added, what it can do, and the next command. */
+export function importText(view: PackageView, session: Session): string {
+  const { name, version, linked, jobs, trusted, changes, missingArtifacts } = view;
+  const what = linked ? `Linked ${name} at ${view.location}` : `Imported ${name}, version ${version}`;
+  const ready = missingArtifacts.length === 0 ? [`To run it: ${session.commandLine(`run ${jobs[0].name}`)}`] : [];
+  return [
+    `${what}, with ${counted(jobs.length, 'job')}: ${jobs.map((job) => job.name.slice(name.length + 1)).join(', ')}.`,
+    ...capabilityLines(view),
+    ...(changes.length > 0 ? [`Changed since you trusted it: ${some(changes)}`] : []),
+    ...missingLines(view, session),
+    ...(trusted ? ready : [`Nothing of it runs until you trust it: ${session.commandLine(`trust ${name}`)}`]),
+  ].join('\n');
+}
