@@ -59,12 +59,14 @@ function headerByShape(lines: readonly Line[], first: number): { index: number; 
     const line = lines[index];
     const width = filled(line);
     const setOff = isBlank(lines[index - 1]);
-    if (width > widestAbove && (widestAbove === 1 || setOff || line.length > longestAbove)) {
+    if (width > widestAbove && (filled(lines[first]) === 1 || setOff || line.length > longestAbove)) {
       const rows = lines.slice(index + 1, index + 11).filter((row) => !isBlank(row));
       const fitting = rows.filter((row) => row.length === line.length || filled(row) > widestAbove);
       if (2 * fitting.length > rows.length && !line.some(isValue)) {
         const withValues = fitting.filter((row) => row.some(isValue)).length;
-        return { index, sure: setOff || withValues >= Math.min(2, index - first) };
+        // The first line may just as well be a header that leaves one column unnamed.
+        const nearlyHeader = width > 2 && filled(lines[first]) === width - 1 && lines[first].length === line.length;
+        return { index, sure: !nearlyHeader && (setOff || withValues >= Math.min(2, index - first)) };
       }
       if (width > 2) return undefined;
     }
