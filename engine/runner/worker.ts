@@ -12,8 +12,7 @@ import { createBranch, type Parent, type Shared, type Task } from './threads.ts'
 
 // A pool thread: it runs one split flow or one partition at a time.
 
-// Piscina wraps what the pool was given.
-const shared: Shared = workerData[1];
+const shared: Shared = workerData;
 const job = resolveJob(shared.assignment.definition, shared.assignment.scope);
 let running: AbortSignal | undefined;
 guardThread(() => running);
