@@ -71,3 +71,13 @@ export async function until(probe) {
     await sleep(20);
   }
 }
+
+/** A process that has died, and that nothing has reaped yet, does not count. */
+export function isAlive(pid) {
+  try {
+    if (process.platform === 'linux') return !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
