@@ -47,7 +47,7 @@ export class ReasonCount {
     return [...this.groups.values()]
       .map(({ step, words, particulars, count, first }) => {
         const reason = words.reduce((text, next, index) => `${text}${particulars[index - 1] ?? '…'}${next}`);
-        return { step, reason, count, first };
+        return { step, reason: reason.replace(/^…/, 'A value'), count, first };
       })
       .sort((a, b) => b.count - a.count);
   }

@@ -14,7 +14,9 @@ const PLOT = 110;
 const MOST_STEPS = 30;
 const MOST_ATTEMPTS = 8;
 const MOST_BARS = 45;
-const HOUR = 3_600_000;
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
 
 const at = (value: number): string => value.toFixed(1);
 
@@ -34,7 +36,9 @@ function chart(height: number, description: string, contents: Content): Markup {
 /** A scale from zero to a round figure that has a whole half, with its grid lines. */
 function scale(title: string, most: number, top: number): { y(value: number): number; grid: Content } {
   const power = 10 ** Math.floor(Math.log10(Math.max(most, 2)));
-  const limit = [1, 2, 3, 4, 6, 8, 10].map((step) => step * power).find((end) => end >= most && end % 2 === 0)!;
+  const limit = [10, 12, 16, 20, 30, 40, 50, 60, 80, 100]
+    .map((step) => (step * power) / 10)
+    .find((end) => end >= most && end % 2 === 0)!;
   const y = (value: number): number => top + PLOT * (1 - value / limit);
   const lines = [0, limit / 2, limit].map((value) => [
     markup`<line x1="${LEFT}" x2="${WIDTH}" y1="${at(y(value))}" y2="${at(y(value))}"/>`,
@@ -122,11 +126,12 @@ export function timeline(all: Attempt[]): Content {
     bands.map((band) => {
       const { attempt, left, width } = band;
       return [
-        all.length > 1 && label(left, 13, `Attempt ${attempt.attempt}`),
+        all.length > 1 &&
+          label(left, 13, `Attempt ${attempt.attempt}${width > 220 ? `: ${attempt.outcome.toLowerCase()}` : ''}`),
         box(left, top, width, names.length * ROW, 'band'),
         stepBars(band, names, top),
         rate && rateArea(band, rate.y),
-        width > 130 && label(left, bottom + 17, localTime(attempt.startTime).slice(11)),
+        width > 170 && label(left, bottom + 17, localTime(attempt.startTime).slice(11)),
         label(left + width, bottom + 17, `+${elapsed(attempt.endTime - attempt.startTime)}`, 'end'),
       ];
     }),
@@ -139,24 +144,31 @@ export function timeline(all: Attempt[]): Content {
   return [drawing, cuts.some(Boolean) && markup`<p class="remark">${cuts}</p>`];
 }
 
-/** Runs by outcome, above the rows that they took in, over hours or days of local time. */
+/** The shortest of a minute, an hour and some days that cuts the time into few enough bars. */
+function periodFor(time: number): { length: number; unit: string; shown(iso: string): string } {
+  const day = (iso: string): string => iso.slice(0, 10);
+  if (time < MOST_BARS * MINUTE) return { length: MINUTE, unit: 'minute', shown: (iso) => iso.slice(11, 16) };
+  if (time < MOST_BARS * HOUR) return { length: HOUR, unit: 'hour', shown: (iso) => iso.slice(11, 16) };
+  const days = Math.ceil(time / DAY / MOST_BARS);
+  return { length: days * DAY, unit: days === 1 ? 'day' : `${days} days`, shown: day };
+}
+
+/** Runs by outcome, above the rows that they took in, over local time. */
 export function activity(runs: ListedRun[]): Content {
-  const local = ({ startTime }: ListedRun): number => startTime - new Date(startTime).getTimezoneOffset() * 60_000;
-  const times = runs.map(local);
+  const times = runs.map(({ startTime }) => startTime - new Date(startTime).getTimezoneOffset() * MINUTE);
   const [first, last] = [times.reduce((a, b) => Math.min(a, b)), times.reduce((a, b) => Math.max(a, b))];
-  const hours = (last - first) / HOUR < MOST_BARS ? 1 : 24 * Math.ceil((last - first) / (24 * HOUR) / MOST_BARS);
-  const origin = first - (first % (Math.min(hours, 24) * HOUR));
-  const slotOf = (time: number): number => Math.floor((time - origin) / (hours * HOUR));
-  const slots = Array.from({ length: Math.max(12, slotOf(last) + 1) }, (): ListedRun[] => []);
+  const { length, unit, shown } = periodFor(last - first);
+  const origin = first - (first % Math.min(length, DAY));
+  const slotOf = (time: number): number => Math.floor((time - origin) / length);
+  const slots = Array.from({ length: slotOf(last) + 1 }, (): ListedRun[] => []);
   runs.forEach((run, index) => slots[slotOf(times[index])].push(run));
   const rows = slots.map((slot) => slot.reduce((sum, { latest, account }) => sum + (latest ? account.in : 0), 0));
-  const unit = hours === 1 ? 'hour' : hours === 24 ? 'day' : `${hours / 24} days`;
   const counts = scale(`Runs per ${unit}`, Math.max(...slots.map(({ length }) => length)), 28);
   const volume = scale(`Rows in per ${unit}`, Math.max(...rows), PLOT + 72);
   const pitch = (WIDTH - LEFT) / slots.length;
   const bars = slots.map((slot, index) => {
-    const [x, width] = [LEFT + (index + 0.15) * pitch, 0.7 * pitch];
-    const start = new Date(origin + index * hours * HOUR).toISOString();
+    const [middle, width] = [LEFT + (index + 0.5) * pitch, Math.min(0.7 * pitch, 56)];
+    const x = middle - width / 2;
     let below = 0;
     const stack = OUTCOMES.map((outcome) => {
       const count = slot.filter((run) => run.outcome === outcome).length;
@@ -164,12 +176,11 @@ export function activity(runs: ListedRun[]): Content {
       return count > 0 && box(x, head, width, foot - head, `bar ${LOOKS[outcome].tone}`, `${figure(count)} ${outcome}`);
     });
     const head = volume.y(rows[index]);
-    const named = index % Math.ceil(90 / pitch) === 0 && x < WIDTH - 70;
+    const named = index % Math.ceil(90 / pitch) === 0 && middle < WIDTH - 40;
     return [
       stack,
       box(x, head, width, volume.y(0) - head, 'bar busy', `${figure(rows[index])} rows`),
-      named &&
-        label(x, volume.y(0) + 17, hours === 1 ? `${start.slice(5, 10)} ${start.slice(11, 16)}` : start.slice(0, 10)),
+      named && label(middle, volume.y(0) + 17, shown(new Date(origin + index * length).toISOString()), 'middle'),
     ];
   });
   const present = OUTCOMES.filter((outcome) => runs.some((run) => run.outcome === outcome));

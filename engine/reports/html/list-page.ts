@@ -3,7 +3,17 @@ import type { ListReport } from '../model.ts';
 import { accountFigures, outcomesText } from '../phrases.ts';
 import { activity } from './charts.ts';
 import { type Content, excerpt, markup, remark, section, table } from './markup.ts';
-import { ACCOUNT_HEADINGS, accountTiles, badge, elapsed, moment, named, omitted, reasonsSection } from './parts.ts';
+import {
+  ACCOUNT_HEADINGS,
+  accountTiles,
+  badge,
+  elapsed,
+  longDay,
+  moment,
+  named,
+  omitted,
+  reasonsSection,
+} from './parts.ts';
 
 const SHOWN_RUNS = 500;
 const SHOWN_JOBS = 200;
@@ -42,7 +52,8 @@ export function listPage(report: ListReport): Content {
   const { executions, filter, jobs, runs } = report;
   const head = markup`<header><div><p class="kind">${filter.length > 0 ? `Filter: ${filter.join(', ')}` : 'All runs'}</p><h1>Run history</h1></div></header>\n`;
   if (runs === 0) return [head, markup`<p class="lead">No runs match.</p>`];
-  const period = markup`from ${moment(executions.at(-1)!.startTime)} to ${moment(executions[0].endTime)}`;
+  const [first, last] = [longDay(executions.at(-1)!.startTime), longDay(executions[0].startTime)];
+  const period = first === last ? `on ${first}` : `from ${first} to ${last}`;
   return [
     head,
     markup`<p class="lead">${counted(runs, 'run')} ${period}: ${outcomesText(report)}.</p>\n`,

@@ -10,7 +10,7 @@ export const LOOKS: Record<Outcome, { tone: string; icon: string }> = {
   Completed: { tone: 'good', icon: 'M2.5 8.5l4 4 7-8.5' },
   'Completed with skips': { tone: 'warn', icon: 'M8 2.2l6.5 11.6h-13zM8 7v2.5M8 11.7v.1' },
   Failed: { tone: 'bad', icon: 'M3.5 3.5l9 9M12.5 3.5l-9 9' },
-  Interrupted: { tone: 'bad', icon: 'M9.5 1.5l-6 7.5h4.3l-1.3 5.5 6-7.5h-4.3z' },
+  Interrupted: { tone: 'bad pale', icon: 'M9.5 1.5l-6 7.5h4.3l-1.3 5.5 6-7.5h-4.3z' },
   Stopped: { tone: 'halt', icon: 'M3.5 3.5h9v9h-9z' },
   Abandoned: { tone: 'idle', icon: 'M3.8 3.8a6 6 0 1 0 8.4 8.4a6 6 0 1 0-8.4-8.4l8.4 8.4' },
   Running: { tone: 'busy', icon: 'M14 8a6 6 0 1 1-6-6' },
@@ -25,6 +25,10 @@ export function badge(outcome: Outcome): Markup {
 
 export function moment(time: number): Markup {
   return markup`<time>${localTime(time)}</time>`;
+}
+
+export function longDay(time: number): string {
+  return new Date(time).toLocaleDateString('en-GB', { dateStyle: 'long' });
 }
 
 export function elapsed(milliseconds: number): string {

@@ -1,4 +1,4 @@
-import { byteSize, counted, figure } from '../../wording.ts';
+import { byteSize, counted, figure, localTime } from '../../wording.ts';
 import type { Attempt, Cause, RunReport } from '../model.ts';
 import { accountFigures, givenValues, passedOverText } from '../phrases.ts';
 import { timeline } from './charts.ts';
@@ -9,6 +9,7 @@ import {
   badge,
   elapsed,
   fileName,
+  longDay,
   moment,
   named,
   omitted,
@@ -29,14 +30,16 @@ function story({ outcome, attempts, account, startTime, endTime, status, exitSta
     Running: 'was still running',
   }[outcome];
   const resumes = attempts.length - 1;
+  const clock = (time: number): string => localTime(time).slice(11);
+  const endDay = longDay(endTime) === longDay(startTime) ? '' : `on ${longDay(endTime)} `;
   return [
-    markup`Started ${moment(startTime)} and ${ending} ${moment(endTime)}`,
+    `It started on ${longDay(startTime)} at ${clock(startTime)} and ${ending} ${endDay}at ${clock(endTime)}`,
     exitStatus &&
       exitStatus !== status &&
       outcome !== 'Abandoned' &&
       markup`, with the result <strong>${exitStatus}</strong>`,
     '. ',
-    resumes > 0 && `It was resumed ${resumes === 1 ? 'once' : `${figure(resumes)} times`}. `,
+    resumes > 0 && `It was resumed ${['once', 'twice'][resumes - 1] ?? `${figure(resumes)} times`}. `,
     account.rejected > 0 &&
       `${counted(account.rejected, 'row')} could not be processed and ${account.rejected === 1 ? 'was' : 'were'} set aside.`,
   ];

@@ -42,6 +42,7 @@ time { white-space: nowrap; }
 .chart text { fill: var(--soft); } .chart .strong { fill: var(--ink); font-weight: 600; }
 .chart line { stroke: var(--rule); } .chart .band { fill: var(--wash); } .chart .bar { fill: var(--tone); }
 .chart .area { fill: var(--blue); fill-opacity: .16; stroke: var(--blue); stroke-width: 1.2; stroke-linejoin: round; }
+.chart .pale { fill-opacity: .55; }
 .legend { display: flex; flex-wrap: wrap; gap: 0 1.5em; font-size: .88em; }
 @page { margin: 16mm 15mm 18mm;
   @bottom-right { content: 'Page ' counter(page) ' of ' counter(pages); font: 8pt system-ui, sans-serif; color: #59616d; } }
