@@ -35,8 +35,8 @@ export interface BuiltInContext extends ArtifactContext {
   expectedColumns(): readonly string[];
   declaredFiles(): readonly DeclaredFile[];
   /**
-   * Builds another built-in with this context. The caller opens and closes it. Given `expectedColumns`, it is the reader
-   * of some other file than the step's, such as a lookup file, and reads the whole of it even in a partition.
+   * Builds another built-in with this context. The caller opens and closes it. The reader of another file than the
+   * step's, such as a lookup file, is given `expectedColumns` of its own.
    */
   create<BuiltIn>(ref: string, properties: Properties, expectedColumns?: readonly string[]): Promise<BuiltIn>;
   /** Adds a sentence to the run's report. */

@@ -88,6 +88,7 @@ export class Workshop {
         const artifact = { ref, properties: given, place: {} };
         // The share is for the step's own reader: a lookup in the same file needs all of it.
         const context = this.contextFor(given, partition && { index: partition.index, share: undefined });
+        if (expected) context.expectedColumns = () => expected;
         return (await createBuiltIn(declaration, artifact, context)) as BuiltIn;
       },
       note: (text) => void registrar.noted(text).catch(console.error),

@@ -42,7 +42,7 @@ export function formulaError(message: string, { source, start }: Span, code = 'b
   const { text, property } = source;
   const before = (start > EXCERPT ? '…' : '') + text.slice(Math.max(0, start - EXCERPT), start);
   const after = text.slice(start, start + EXCERPT) + (text.length > start + EXCERPT ? '…' : '');
-  const where = `At character ${[...text.slice(0, start)].length + 1}${property ? ` of ${property}` : ''}`;
+  const where = `At character ${Array.from(text.slice(0, start)).length + 1}${property ? ` of ${property}` : ''}`;
   return new StepwellError(code, `${message} ${where}: ${`${before}▶${after}`.replace(/\s/g, ' ')}`);
 }
 
