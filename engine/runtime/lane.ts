@@ -121,6 +121,8 @@ export class Lane {
   async attempt(action: () => Promise<unknown>): Promise<void> {
     try {
       await action();
+      // Node reports a promise that was left rejected only between turns, and the step must not complete first.
+      if (this.workshop.hasUsersCode) await new Promise(setImmediate);
     } catch (error) {
       if (isStop(error, this.branch.signal)) this.stopped = true;
       else this.fail(error);

@@ -89,7 +89,7 @@ describe('after kill -9', () => {
   });
 
   test("an output whose name holds the time keeps the first attempt's name", async () => {
-    const box = six(job(copy(writer(`out/#{systemProperties['stepwell.timestamp']}.csv`))));
+    const box = six(job(copy(writer(`out/#{systemProperties['timestamp']}.csv`))));
     await killAt(box, '3');
     const killed = Math.floor(Date.now() / 1000);
     await until(() => Math.floor(Date.now() / 1000) > killed);
@@ -211,7 +211,7 @@ describe('a bad row', () => {
   const rows = (fifth) => HEADER + [1, 2, 3, 4].map((id) => order(id)).join('') + fifth + order(6);
 
   test.each([
-    ['text for a number', order(5, 'five'), /in\.csv, line 6: .*"qty".*"five".*[Ff]ix/],
+    ['text for a number', order(5, 'five'), /in\.csv, line 6: "five" in column "qty".*[Ff]ix/],
     ['a ragged row', order(5).replace(',\n', ',,extra\n'), /in\.csv, line 6: .*[Ff]ix/],
     ['an unclosed quote', order(5).replace('A', '"A'), /in\.csv, line 6: .*quot/],
   ])('with %s fails with one message, keeps the old output, and resumes once fixed', async (_, bad, message) => {
