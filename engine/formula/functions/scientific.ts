@@ -18,8 +18,9 @@ const PRECISION = 50;
 /** The last digits of an approximation may be wrong, so it is trusted, and printed, only this far. */
 const TRUSTED = 40;
 const Real = DecimalJs.clone({ precision: PRECISION });
-/** Far below the precision, and without an end in decimals: it makes an approximation print as a third does. */
-const ENDLESS = new Fraction(3n * 10n ** BigInt(PRECISION) + 1n, 3n * 10n ** BigInt(PRECISION));
+/** A prime in the denominator gives decimals no end, so that an approximation is printed as a third is. */
+const PRIME = 2n ** 61n - 1n;
+const ENDLESS = new Fraction(1n, PRIME * 10n ** BigInt(PRECISION)).add(1);
 
 function realOf(number: Decimal): DecimalJs {
   const { s, n, d } = fractionOf(number);
@@ -33,7 +34,8 @@ function approximately(name: string, inputs: Decimal[], compute: (...reals: Deci
   if (result.isNaN() || (!result.isFinite() && reals.some((real) => real.isZero()))) {
     throw new ConversionError(`${call()} has no value.`);
   }
-  if (!result.isFinite() || Math.abs(result.e) > MAX_DIGITS) throw tooManyDigits();
+  const vanished = name === 'power' && result.isZero() && !reals[0].isZero();
+  if (vanished || !result.isFinite() || Math.abs(result.e) > MAX_DIGITS) throw tooManyDigits();
   if (result.e >= TRUSTED - 2) throw new ConversionError(`${call()} is too large to be worked out to its last digit.`);
   const number = decimalOf(result.toFixed());
   return result.precision() <= TRUSTED ? number : limited(fractionOf(number).mul(ENDLESS));

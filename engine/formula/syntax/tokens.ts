@@ -15,6 +15,7 @@ const PLAIN: [Token['kind'], RegExp][] = [
   ['word', new RegExp(WORD, 'uy')],
   ['parameter', /\$[\p{L}_][\p{L}\p{N}_]*/uy],
 ];
+const UNQUOTED_DATE = /(?:(?:19|20)\d\d([-/])\d\d\1\d\d|\d\d?([-/])\d\d?\2(?:19|20)\d\d)\b/y;
 const CLOSERS: Record<string, string> = { "'": "'", '"': '"', '`': '`', '[': ']' };
 
 const HINTS: [RegExp, string][] = [
@@ -43,6 +44,12 @@ function tokenAt(source: Source, start: number): Token {
   const { text } = source;
   if (text[start] in CLOSERS) {
     return { kind: text[start] === "'" ? 'text' : 'name', source, start, ...enclosed(source, start) };
+  }
+  UNQUOTED_DATE.lastIndex = start;
+  const date = UNQUOTED_DATE.exec(text)?.[0];
+  if (date) {
+    const message = `${date} would be arithmetic. For a date, write '${date}'; for a sum, put spaces around the signs.`;
+    throw formulaError(message, { source, start, end: start });
   }
   for (const [kind, pattern] of PLAIN) {
     pattern.lastIndex = start;
