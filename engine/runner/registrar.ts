@@ -12,6 +12,7 @@ export function createRegistrar(assignment: Assignment, host: Asynchronous<Recor
   const executions = new Map<string, Map<number, StepExecution>>();
   const ranNow = new Set<string>();
   const failedWriters = new Map<string, string>();
+  const publishers = new Map<string, (() => void)[]>();
 
   function remember(step: StepExecution): void {
     executions.set(step.name, (executions.get(step.name) ?? new Map()).set(step.stepExecutionId, step));
@@ -52,6 +53,16 @@ export function createRegistrar(assignment: Assignment, host: Asynchronous<Recor
     failedWriterOf: async (path) => failedWriters.get(path),
     async stepFailedToWrite(step, paths) {
       for (const path of paths) failedWriters.set(path, step);
+    },
+    async beginPublishing(path) {
+      const waiting = publishers.get(path);
+      if (waiting) await new Promise<void>((begin) => waiting.push(begin));
+      else publishers.set(path, []);
+    },
+    async endPublishing(path) {
+      const next = publishers.get(path)?.shift();
+      if (next) next();
+      else publishers.delete(path);
     },
   };
 }

@@ -31,6 +31,9 @@ export interface Registrar extends Asynchronous<Omit<Recorder, 'jobContextSaved'
   /** The step that failed before it could publish this file, if one did. */
   failedWriterOf(path: string): Promise<string | undefined>;
   stepFailedToWrite(step: string, paths: string[]): Promise<void>;
+  /** Resolves once no other step is publishing this path. Steps of a split may each add a sheet to one workbook. */
+  beginPublishing(path: string): Promise<void>;
+  endPublishing(path: string): Promise<void>;
 }
 
 export interface PartitionOrder {

@@ -82,6 +82,18 @@ export class StepRecord {
   /** The intent is durable before the first rename, and the pieces outlive the last. */
   async publish(commit: Commit, assemble: () => Promise<Publication[]>): Promise<void> {
     if (this.saved.state.published) return;
+    const { registrar } = this.branch;
+    // In one order, so that two steps never wait for each other.
+    const paths = [...new Set(this.targets)].sort();
+    for (const path of paths) await registrar.beginPublishing(path);
+    try {
+      await this.publishAlone(commit, assemble);
+    } finally {
+      for (const path of paths) await registrar.endPublishing(path);
+    }
+  }
+
+  private async publishAlone(commit: Commit, assemble: () => Promise<Publication[]>): Promise<void> {
     if (!this.isAssembled) {
       const publications = await assemble();
       if (publications.length === 0) return;

@@ -212,6 +212,7 @@ export class FileReader implements BuiltInReader {
       this.settings,
       needed.length > 0 ? needed : this.names,
     );
+    file.earlierColumns = this.names;
     file.range = this.share?.range;
     file.settled = this.share?.settled;
     this.batches = withoutTrailer(file, this.format, this.settings.trailer);

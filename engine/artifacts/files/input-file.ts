@@ -20,6 +20,8 @@ export class InputFile {
   readonly stamp: FileStamp;
   /** The names that tell the header from a title: those the job needs, else those of the reader's first file. */
   readonly expectedColumns: readonly string[];
+  /** The columns of the reader's first file; empty in that file. Records that name their own columns may lack some. */
+  earlierColumns: readonly string[] = [];
   /** What the format has settled from the head of the file, as plain JSON. A resume that seeks finds it here again. */
   settled: unknown;
   /** Known once the text is open. */

@@ -1,5 +1,5 @@
-import { createContext, Script } from 'node:vm';
 import { ConversionError, StepwellError } from '../../errors.ts';
+import { finishesWithin } from '../../time-limit.ts';
 import { limitedText } from '../values/value.ts';
 import { type Implementation, type Library, remembering } from './library.ts';
 import { safeLength } from './regex-cost.ts';
@@ -32,16 +32,10 @@ function compile(source: string, flags: string): Pattern {
 
 const patternsOf = remembering((flags) => remembering((source) => compile(source, flags)));
 
-let watch: { script: Script; context: { match?: () => unknown } } | undefined;
-
 /** A watched match can be ended, but takes a thousand times as long to start, so most are shown to need no watch. */
 function watched<Result>(source: string, text: string, match: () => Result): Result {
-  watch ??= { script: new Script('match()'), context: createContext() };
-  watch.context.match = match;
-  try {
-    return watch.script.runInContext(watch.context, { timeout: TIME_LIMIT_SECONDS * 1000 }) as Result;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+  let result!: Result;
+  if (!finishesWithin(TIME_LIMIT_SECONDS, () => (result = match()))) {
     // Not a DataError: whether a row is rejected must never depend on the speed of the machine.
     throw new StepwellError(
       'slow-regex',
@@ -49,6 +43,7 @@ function watched<Result>(source: string, text: string, match: () => Result): Res
         'Rewrite it so that no repeated part, as in (a+)+, can match the same text in several ways.',
     );
   }
+  return result;
 }
 
 function exec(text: string, source: string, flags: string): RegExpExecArray | null {

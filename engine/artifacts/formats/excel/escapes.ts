@@ -23,6 +23,13 @@ export function escapeText(text: string): string {
   return text.replace(SPECIAL, (character) => ENTITIES[character] ?? codeOf(character));
 }
 
+const CHARACTERS = Object.fromEntries(Object.entries(ENTITIES).map(([character, entity]) => [entity, character]));
+
+/** Undoes `escapeText`. */
+export function unescapeText(text: string): string {
+  return decodeCodes(text.replace(/&[^;]+;/g, (entity) => CHARACTERS[entity]));
+}
+
 /** Turns each `_x0001_` back into its character. */
 export function decodeCodes(text: string): string {
   if (!text.includes('_x')) return text;

@@ -64,3 +64,13 @@ function dateCell(text: string): string | null {
 export function headerLine(names: readonly string[]): string {
   return `${names.map((name) => `${TAGS.header}${escapeText(name)}\t`).join('')}\n`;
 }
+
+/** Regroups staged rows so that each piece ends with a row. */
+export async function* wholeRows(pieces: Iterable<Buffer> | AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const rest: Buffer[] = [];
+  for await (const piece of pieces) {
+    const end = piece.lastIndexOf(10) + 1;
+    if (end > 0) yield Buffer.concat([...rest.splice(0), piece.subarray(0, end)]);
+    if (end < piece.length) rest.push(piece.subarray(end));
+  }
+}

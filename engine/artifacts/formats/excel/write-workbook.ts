@@ -4,7 +4,7 @@ import { partName, safeSheetName, SHEET_ROWS } from './addresses.ts';
 import { stylesXml } from './cell-styles.ts';
 import { escapeText } from './escapes.ts';
 import { areaOf, MAIN_NAMESPACE, measureRow, SheetXml, XML_DECLARATION } from './sheet-xml.ts';
-import { CELL_LENGTH, headerLine, textCell, typedCell } from './staged-cells.ts';
+import { CELL_LENGTH, headerLine, textCell, typedCell, wholeRows } from './staged-cells.ts';
 
 type Source<Item> = Iterable<Item> | AsyncIterable<Item>;
 
@@ -77,26 +77,17 @@ export async function* workbookBytes(tables: readonly Table[], sheetRows = SHEET
   }
 }
 
-async function* wholeRows(table: Table): AsyncGenerator<Buffer> {
-  const rest: Buffer[] = [];
-  for await (const piece of table.staged()) {
-    const end = piece.lastIndexOf(10) + 1;
-    if (end > 0) yield Buffer.concat([...rest.splice(0), piece.subarray(0, end)]);
-    if (end < piece.length) rest.push(piece.subarray(end));
-  }
-}
-
 async function layOut(table: Table, sheetRows: number): Promise<Sheet[]> {
   const header = table.header?.length ? Buffer.from(headerLine(table.header)) : null;
   const headerWidths: number[] = [];
   if (header) measureRow(header, 0, headerWidths);
   const widths = headerWidths.map((width) => width + HEADER_MARGIN);
   let rows = 0;
-  for await (const piece of wholeRows(table)) {
+  for await (const piece of wholeRows(table.staged())) {
     for (let at = 0; at < piece.length; rows++) at = measureRow(piece, at, widths);
   }
   const room = sheetRows - (header ? 1 : 0);
-  const source = { pieces: wholeRows(table), piece: Buffer.alloc(0), at: 0 };
+  const source = { pieces: wholeRows(table.staged()), piece: Buffer.alloc(0), at: 0 };
   return Array.from({ length: Math.max(Math.ceil(rows / room), 1) }, (_, index) => ({
     name: partName(table.name, index + 1),
     rows: Math.min(room, rows - index * room),

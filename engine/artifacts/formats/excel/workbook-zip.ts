@@ -1,0 +1,165 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { StringDecoder } from 'node:string_decoder';
+import { crc32 } from 'node:zlib';
+import yauzl, { type Entry, type ZipFile } from 'yauzl';
+import { explainFileError, StepwellError } from '../../../errors.ts';
+import { isGzip } from '../../files/paths.ts';
+import { unpacked } from '../../files/text-stream.ts';
+import { type XmlHandler, XmlParser } from '../xml/parser.ts';
+
+const MAX_PARTS = 100_000;
+/** Unzipped. A full sheet of a hundred columns takes about 5 GB. */
+const MAX_PART_BYTES = 16 * 2 ** 30;
+/** For a part that is held in memory: the list of sheets, and the styles. */
+const MAX_INDEX_BYTES = 128 * 2 ** 20;
+
+const SAVE_AS = 'Open it in Excel and save it as an Excel Workbook (.xlsx).';
+const COMPOUND_FILE = Buffer.from('d0cf11e0a1b11ae1', 'hex');
+
+/** The zip archive of a workbook. Parts are found through its directory, so their order does not matter. */
+export class WorkbookZip {
+  readonly file: string;
+  private readonly zip: ZipFile;
+  private readonly entries = new Map<string, Entry>();
+
+  private constructor(file: string, zip: ZipFile) {
+    this.file = file;
+    this.zip = zip;
+  }
+
+  static async open(file: string): Promise<WorkbookZip> {
+    if (!isGzip(file)) return WorkbookZip.openAt(file, file);
+    // A zip is read from its end, so it must be unpacked first. Once open, it needs no name.
+    const path = temporaryPath();
+    try {
+      await fs.promises.writeFile(path, unpacked(file), { flag: 'wx', mode: 0o600 });
+      return await WorkbookZip.openAt(path, file);
+    } finally {
+      fs.rmSync(path, { force: true });
+    }
+  }
+
+  private static async openAt(path: string, file: string): Promise<WorkbookZip> {
+    const zip = await yauzl.openPromise(path, { autoClose: false }).catch(async (error: unknown) => {
+      const explained = explainFileError(error, file);
+      throw explained instanceof StepwellError ? explained : await diagnose(path, file, error);
+    });
+    const archive = new WorkbookZip(file, zip);
+    try {
+      if (zip.entryCount > MAX_PARTS) throw archive.pastLimit(`more than ${MAX_PARTS} parts`);
+      for await (const entry of zip.eachEntry()) archive.entries.set(entry.fileName.toLowerCase(), entry);
+    } catch (error) {
+      zip.close();
+      throw archive.explain(error);
+    }
+    return archive;
+  }
+
+  has(part: string): boolean {
+    return this.entries.has(part.toLowerCase());
+  }
+
+  sizeOf(part: string): number {
+    return this.entries.get(part.toLowerCase())?.uncompressedSize ?? 0;
+  }
+
+  /** Parses a part, and yields the bytes parsed so far after each block. */
+  async *stream(part: string, handler: XmlHandler, limit = MAX_PART_BYTES): AsyncGenerator<number> {
+    const entry = this.entries.get(part.toLowerCase());
+    if (!entry) throw damaged(this.file, `its part ${part} is missing`);
+    if (entry.uncompressedSize > limit) throw this.pastLimit(`a part, ${part}, of more than ${limit / 2 ** 20} MB`);
+    if (entry.isEncrypted()) throw encrypted(this.file);
+    const parser = new XmlParser(this.file, handler);
+    const decoder = new StringDecoder();
+    let checksum = 0;
+    let done = 0;
+    try {
+      for await (const block of await this.zip.openReadStreamPromise(entry)) {
+        checksum = crc32(block, checksum);
+        parser.write(decoder.write(block));
+        yield (done += block.length);
+      }
+      if (checksum !== entry.crc32) throw damaged(this.file, `its part ${part} fails its checksum`);
+      parser.end();
+    } catch (error) {
+      throw this.explain(error);
+    }
+  }
+
+  async parse(part: string, handler: XmlHandler, limit = MAX_INDEX_BYTES): Promise<void> {
+    for await (const _ of this.stream(part, handler, limit));
+  }
+
+  close(): void {
+    this.zip.close();
+  }
+
+  /** For a zip that holds no workbook in XML. */
+  otherKind(): StepwellError {
+    if (this.has('xl/workbook.bin')) return otherFormat(this.file, 'a binary workbook (.xlsb)');
+    if (this.has('content.xml')) return otherFormat(this.file, 'an OpenDocument file (.ods)');
+    return notWorkbook(this.file, 'This is a zip archive, but not a workbook. Unzip it, or check the path.');
+  }
+
+  pastLimit(what: string): StepwellError {
+    return new StepwellError('limit', `The workbook has ${what}. Split it up, or export it as CSV.`, {
+      place: { file: this.file },
+    });
+  }
+
+  private explain(thrown: unknown): unknown {
+    const error = explainFileError(thrown, this.file);
+    if (!(error instanceof StepwellError)) return damaged(this.file, (error as Error).message, error);
+    // A line of a part's XML would be taken for a row.
+    if (error.code === 'bad-xml') return damaged(this.file, 'its XML is not well formed', error);
+    if (error.code === 'limit' || error.code === 'xml-entities') error.place = { file: this.file };
+    return error;
+  }
+}
+
+export function temporaryPath(): string {
+  return join(tmpdir(), `stepwell-${randomUUID()}`);
+}
+
+export function damaged(file: string, why: string, cause?: unknown): StepwellError {
+  const message = `The workbook is damaged or incomplete (${why}). Get a fresh copy, or let Excel repair and save it.`;
+  return new StepwellError('damaged-workbook', message, { place: { file }, cause });
+}
+
+function encrypted(file: string): StepwellError {
+  const message = 'The workbook is encrypted with a password. Open it in Excel and save a copy without one.';
+  return new StepwellError('encrypted-workbook', message, { place: { file } });
+}
+
+function otherFormat(file: string, what: string): StepwellError {
+  return new StepwellError('other-workbook', `This is ${what}, not an xlsx workbook. ${SAVE_AS}`, { place: { file } });
+}
+
+function notWorkbook(file: string, message: string): StepwellError {
+  return new StepwellError('not-a-workbook', message, { place: { file } });
+}
+
+/** Says what a file that does not open as a zip is instead. */
+async function diagnose(path: string, file: string, cause: unknown): Promise<StepwellError> {
+  const head = Buffer.concat(await fs.createReadStream(path, { end: 1023 }).toArray());
+  if (head.length === 0) return notWorkbook(file, 'The file is empty, so it is not a workbook. Get a complete copy.');
+  if (head.toString('latin1', 0, 2) === 'PK') return damaged(file, 'the end of its zip archive is missing', cause);
+  if (head.subarray(0, 8).equals(COMPOUND_FILE)) {
+    return (await holdsEncryptedPackage(path))
+      ? encrypted(file)
+      : otherFormat(file, 'an Excel 97-2003 workbook (.xls)');
+  }
+  if (/^\ufeff?\s*</.test(head.toString())) return otherFormat(file, 'a web page or an XML file');
+  return notWorkbook(file, 'This is not an xlsx workbook, whatever its name. If it is text, read it with csvReader.');
+}
+
+/** An encrypted xlsx is a compound file, as an xls is, whose directory names this stream. */
+async function holdsEncryptedPackage(path: string): Promise<boolean> {
+  const name = Buffer.from('EncryptedPackage', 'utf16le');
+  // Directory entries are aligned, so none is split between blocks.
+  for await (const block of fs.createReadStream(path)) if (block.includes(name)) return true;
+  return false;
+}

@@ -1,0 +1,113 @@
+import { StepwellError } from '../../../errors.ts';
+import { didYouMean } from '../../../suggestion.ts';
+import { namesFound } from '../../files/header.ts';
+import { decodeCodes } from '../excel/escapes.ts';
+import type { Element } from './outline.ts';
+import { localName } from './parser.ts';
+
+/** Where one column's value stands in a record. */
+export interface Field {
+  name: string;
+  element: Element;
+  /** An attribute's name; else the element's text, or all of it as a JSON list if it repeats. */
+  attribute?: string;
+}
+
+/** The columns of a record: `id`, `address.city`, `price.currency`. */
+export function fieldsOf(record: Element, element = record, prefix = ''): Field[] {
+  const own = prefix.slice(0, -1) || decodeCodes(element.name);
+  if (element !== record && element.repeats) return [{ name: own, element }];
+  const locals = [...element.attributes].map(localName);
+  const attributes = [...element.attributes].map((attribute, index) => {
+    const name = locals.indexOf(locals[index]) === locals.lastIndexOf(locals[index]) ? locals[index] : attribute;
+    return { name: prefix + (element.children.has(name) ? '@' : '') + decodeCodes(name), element, attribute };
+  });
+  const text = element.hasText || !element.structured ? [{ name: own, element }] : [];
+  const children = [...element.children.values()].flatMap((child) =>
+    fieldsOf(record, child, `${prefix}${decodeCodes(child.name)}.`),
+  );
+  return element === record ? [...attributes, ...text, ...children] : [...text, ...attributes, ...children];
+}
+
+/** `orders`, `entries` or `OrderList` around an `order` or an `entry`. */
+function isNamedForList({ name, parent }: Element): boolean {
+  const [one, many] = [name, parent?.name ?? ''].map((word) => word.toLowerCase().replace(/[-_]/g, ''));
+  return [`${one}s`, `${one}es`, `${one.slice(0, -1)}ies`, `${one}list`, `${one}set`, `arrayof${one}`].includes(many);
+}
+
+/** The elements that `record` names: `order`, or `orders/order`, with or without prefixes; several after commas. */
+export function namedRecords(document: Element, record: string): Element[] {
+  const wanted = record
+    .replace(/\{[^}]*\}/g, '')
+    .split(',')
+    .map(
+      (path) =>
+        `/${path
+          .split('/')
+          .filter(Boolean)
+          .map((name) => localName(name.trim()))
+          .join('/')}`,
+    );
+  const matching = (fold: (text: string) => string): Element[] =>
+    document.outermost((element) => wanted.some((path) => fold(`/${element.path}`).endsWith(fold(path))));
+  const exact = matching((text) => text);
+  const found = exact.length > 0 ? exact : matching((text) => text.toLowerCase());
+  // Only a file with no list in it can truly have no records.
+  const lists = document.outermost((element) => element.structured && (element.repeats || isNamedForList(element)));
+  const [root] = document.children.values();
+  const near = didYouMean(
+    record,
+    root
+      .all()
+      .filter((element) => element !== root && element.structured)
+      .map(({ name }) => name),
+  );
+  if (found.length > 0 || (lists.length === 0 && !near)) return found;
+  const hint = near || ` It has ${lists.map(({ name }) => `<${name}>`).join(', ')}.`;
+  throw new StepwellError('missing-records', `The file has no element <${record}>, which "record" names.${hint}`);
+}
+
+function candidates(root: Element, expected: readonly string[]): Element[] {
+  const listed = root.outermost((element) => element.structured && (element.repeats || isNamedForList(element)));
+  if (expected.length > 0) {
+    const scores = new Map(
+      root.all().map((element) => [
+        element,
+        namesFound(
+          fieldsOf(element).map(({ name }) => name),
+          expected,
+        ),
+      ]),
+    );
+    // An element that holds a list scores by the list's name, and is no record for that.
+    for (const list of root.all()) if (list.repeats && !list.structured && list.parent === root) scores.delete(root);
+    for (const element of scores.keys()) if (!element.structured && element.parent !== root) scores.delete(element);
+    const best = Math.max(...scores.values());
+    const fitting = root.outermost(
+      (element) => scores.get(element) === best && (element.structured || element.repeats),
+    );
+    const inLists = listed.filter((element) => scores.get(element) === best);
+    if (best > 0 && fitting.length > 0) return inLists.length > 0 ? inLists : fitting;
+  }
+  if (listed.length > 0) return listed;
+  // There is one record at most, or the records are lone values.
+  const children = [...root.children.values()];
+  if (children.length === 0 || (children.length === 1 && !children[0].structured && !children[0].hasText)) return [];
+  if (children.length > 1) return [root];
+  return children[0].children.size > 0
+    ? candidates(children[0], [])
+    : children[0].repeats || children[0].structured
+      ? children
+      : [root];
+}
+
+/** The element that holds one record, by the columns that the job uses or else by what repeats. */
+export function likelyRecords(document: Element, expected: readonly string[]): Element[] {
+  const found = candidates([...document.children.values()][0], expected);
+  if (new Set(found.map(({ name }) => name)).size <= 1) return found;
+  const paths = found.slice(0, 10).map(({ path }) => `"${path}"`);
+  throw new StepwellError(
+    'unclear-records',
+    `The records could be ${paths.join(' or ')}. Set the reader's "record" to one of these.`,
+  );
+}

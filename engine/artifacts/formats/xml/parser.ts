@@ -1,0 +1,91 @@
+import { SaxesParser } from 'saxes';
+import { StepwellError } from '../../../errors.ts';
+
+export const MAX_DEPTH = 200;
+/** The most characters in one tag, text or comment. */
+export const MAX_TOKEN = 16 * 1024 * 1024;
+
+export type Attributes = Record<string, string>;
+
+/** Names come without their namespace prefix; attributes' names keep theirs. */
+export interface XmlHandler {
+  open(name: string, attributes: Attributes): void;
+  text?(text: string): void;
+  close?(name: string): void;
+}
+
+export function localName(name: string): string {
+  const colon = name.indexOf(':');
+  return colon < 0 ? name : name.slice(colon + 1);
+}
+
+/** A strict, streaming XML parser that expands no declared entity and fetches nothing. */
+export class XmlParser {
+  /** How many elements are open, with the one that is being opened or closed. */
+  depth = 0;
+  private readonly saxes = new SaxesParser();
+  private readonly file: string;
+  private written = 0;
+  private lastTag = 0;
+
+  constructor(file: string, handler: XmlHandler) {
+    this.file = file;
+    const { saxes } = this;
+    saxes.on('opentag', (tag) => {
+      if (++this.depth > MAX_DEPTH) this.fail('limit', `Elements are nested more than ${MAX_DEPTH} deep.`);
+      this.lastTag = this.written;
+      handler.open(localName(tag.name), tag.attributes);
+    });
+    saxes.on('closetag', (tag) => {
+      handler.close?.(localName(tag.name));
+      this.depth--;
+    });
+    if (handler.text) {
+      const text = handler.text.bind(handler);
+      saxes.on('text', text);
+      saxes.on('cdata', text);
+    }
+    saxes.on('doctype', (doctype) => {
+      if (!doctype.includes('<!ENTITY')) return;
+      this.fail(
+        'xml-entities',
+        'The file declares entities, which can expand without limit or read other files. Write their text in their place.',
+      );
+    });
+    saxes.on('error', (error) => this.fail('bad-xml', explain(error.message.replace(/^\d+:\d+: |\.$/g, ''))));
+  }
+
+  get line(): number {
+    return this.saxes.line;
+  }
+
+  /** How many characters have been parsed. */
+  get position(): number {
+    return this.saxes.position;
+  }
+
+  write(text: string): void {
+    if (this.written - this.lastTag > MAX_TOKEN) {
+      this.fail('limit', `A text, tag or comment is longer than ${MAX_TOKEN} characters, or is never closed.`);
+    }
+    this.written += text.length;
+    this.saxes.write(text);
+  }
+
+  end(): void {
+    this.saxes.close();
+  }
+
+  fail(code: string, message: string): never {
+    throw new StepwellError(code, message, { place: { file: this.file, line: this.line } });
+  }
+}
+
+function explain(fault: string): string {
+  const advice = /entity/.test(fault)
+    ? 'Write a plain "&" as "&amp;", and any other character as itself or by its number.'
+    : /^unclosed|unexpected end/.test(fault)
+      ? 'It may have been cut short: get a complete copy.'
+      : 'Correct the file.';
+  return `This is not well-formed XML (${fault}). ${advice}`;
+}
