@@ -82,7 +82,8 @@ export function findJob(job: string, workingFolder: string, library: Library): F
     throw new Refusal('no-such-job', 'There is no such job file. Check the path.', { place: { file } });
   }
   const known = library.packages().flatMap(({ jobs }) => jobs.map(({ id }) => id));
-  const hint = didYouMean(job, isFile(`${file}.xml`) ? [`${job}.xml`] : known) || ' "stepwell jobs" lists the library.';
+  const near = isFile(`${file}.xml`) ? ` Did you mean "${job}.xml"?` : didYouMean(job, known);
+  const hint = near || ' "stepwell jobs" lists the library.';
   throw new Refusal('no-such-job', `There is no job file "${job}", and no such job in the library.${hint}`);
 }
 

@@ -72,7 +72,9 @@ function meantInsteadOf(name: string, leftOut: string[]): string | undefined {
   const sorted = (text: string): string => letters(text).split('').sort().join('');
   return leftOut.find((known) => {
     if (letters(name) === letters(known)) return true;
-    if (name.length < 4 || name.replace(/\d/g, '') === known.replace(/\d/g, '')) return false;
+    // `code` is no slip for `mode`, nor `step2` for `step1`.
+    if (name.length < 4 || letters(name)[0] !== letters(known)[0]) return false;
+    if (name.replace(/\d/g, '') === known.replace(/\d/g, '')) return false;
     const apart = distance(letters(name), letters(known));
     return apart === 1 || (apart === 2 && sorted(name) === sorted(known));
   });

@@ -21,6 +21,7 @@ export class Connection implements Client {
   private link: Promise<Link> | undefined;
   private current: Link | undefined;
   private readonly subscriptions = new Set<() => void>();
+  private closing: Promise<void> | undefined;
   private closed = false;
 
   constructor(
@@ -69,12 +70,8 @@ export class Connection implements Client {
   }
 
   /** A host stays until the runs that it holds have ended; until then calls, such as `stop`, still work. */
-  async close(): Promise<void> {
-    const link = await this.link?.catch(() => undefined);
-    if (this.closed) return;
-    await link?.close();
-    this.closed = true;
-    for (const unsubscribe of this.subscriptions) unsubscribe();
+  close(): Promise<void> {
+    return (this.closing ??= this.leave());
   }
 
   /** Finds the host, or becomes it. */
@@ -105,6 +102,12 @@ export class Connection implements Client {
       outcome.seat.vacate();
       throw error;
     }
+  }
+
+  private async leave(): Promise<void> {
+    await (await this.link?.catch(() => undefined))?.close();
+    this.closed = true;
+    for (const unsubscribe of this.subscriptions) unsubscribe();
   }
 
   private async forget(link: Link): Promise<void> {
