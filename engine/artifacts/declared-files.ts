@@ -2,7 +2,7 @@ import { allSteps, type ArtifactRef, type Job, type Step, type StepWork } from '
 import { StepwellError } from '../errors.ts';
 import type { DeclaredFile } from './built-in.ts';
 import { type ArtifactHome, locate } from './locator.ts';
-import { settingsOf } from './settings.ts';
+import { propertyOf, settingsOf } from './settings.ts';
 
 /** The artifacts that do a step's work. */
 export function workersOf({ body }: StepWork): ArtifactRef[] {
@@ -41,8 +41,8 @@ export function filesDeclaredBy(
     const { declaration } = location;
     return whereKnown(() => {
       const settings = settingsOf(declaration, artifact, workingFolder);
-      return Object.entries(declaration.properties).flatMap(([name, { type }]) => {
-        const path = settings[name];
+      return Object.entries(settings).flatMap(([name, path]) => {
+        const { type } = propertyOf(declaration, name)!;
         const isFile = (type === 'input' || type === 'output') && typeof path === 'string';
         return isFile ? [{ step, ref: declaration.name, direction: type, path, settings }] : [];
       });

@@ -34,6 +34,7 @@ const BOUND_NAME = String.raw`(?<![\p{L}\p{N}_$])\$([\p{L}_][\p{L}\p{N}_]*)`;
 const BOUND_NAMES = {
   formula: new RegExp(String.raw`'[^']*'?|"[^"]*"?|\[[^\]]*\]?|${BOUND_NAME}`, 'gu'),
   sql: new RegExp(String.raw`'[^']*'?|"[^"]*"?|--.*|/\*[^]*?(?:\*/|$)|\$\$[^]*?(?:\$\$|$)|${BOUND_NAME}`, 'gu'),
+  arguments: /'[^']*'?|\$\$|\$([\p{L}_][\p{L}\p{N}_]*)/gu,
 };
 
 function usesIn({ mentions }: Value, { type, choices, required }: Use): ParameterInfo[] {
@@ -48,6 +49,7 @@ function usesIn({ mentions }: Value, { type, choices, required }: Use): Paramete
 
 /** What the words around a `$name` show it to be. */
 function boundType(before: string, after: string): ParameterInfo['type'] {
+  if (/\bjoin\s+$|(?<!distinct\s+|\(\s*\w+\s+)\bfrom\s+$/i.test(before)) return 'input';
   if (/\bdate\s*\(\s*$/i.test(before) && /^\s*\)/.test(after)) return 'date';
   if (/^\s*(::\s*date\b|as\s+date\s*\))/i.test(after)) return 'date';
   return /[*/]\s*$/.test(before) || /^\s*[*/]/.test(after) ? 'number' : 'text';
@@ -60,14 +62,17 @@ function boundIn(text: string, language: keyof typeof BOUND_NAMES): ParameterInf
       const end = index + found.length;
       return {
         name,
-        type: boundType(text.slice(Math.max(0, index - 20), index), text.slice(end, end + 20)),
+        type:
+          language === 'arguments'
+            ? 'text'
+            : boundType(text.slice(Math.max(0, index - 20), index), text.slice(end, end + 20)),
         required: true,
       };
     });
 }
 
 function usesInProperty(value: Value, { type, choices, required }: PropertyDeclaration): ParameterInfo[] {
-  if (type === 'formula' || type === 'sql') {
+  if (type === 'formula' || type === 'sql' || type === 'arguments') {
     return [...usesIn(value, { type: 'text', required: required === true }), ...boundIn(value.text, type)];
   }
   return usesIn(value, { type: type === 'integer' ? 'number' : type, choices, required: required === true });

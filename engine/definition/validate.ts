@@ -3,7 +3,7 @@ import { join, parse } from 'node:path';
 import { builtIns } from '../artifacts/catalog.ts';
 import type { Declaration } from '../artifacts/declaration.ts';
 import { type ArtifactHome, locate } from '../artifacts/locator.ts';
-import { missingProperties, propertyProblem } from '../artifacts/settings.ts';
+import { missingProperties, propertyOf, propertyProblem } from '../artifacts/settings.ts';
 import { didYouMean } from '../suggestion.ts';
 import type { JobDefinition, Problem } from './definition.ts';
 import { loadDefinitions } from './load.ts';
@@ -35,6 +35,10 @@ function checkBuiltIn(declaration: Declaration, { role, properties, place }: See
     const known = !value.open && value.text !== '';
     const problem = propertyProblem(declaration, name, known ? value.text : undefined);
     if (problem) reading.error('bad-property', problem, where);
+    if (value.mentions.length > 0 && propertyOf(declaration, name)?.type === 'arguments') {
+      const message = `A value put in with #{...} could be split at its spaces. Write $${value.mentions[0].parameter}, or give it a property of its own, such as argument.1.`;
+      reading.error('bad-property', message, where);
+    }
     if (known || value.open) given.push(name);
   }
   for (const problem of missingProperties(declaration, given)) reading.error('missing-property', problem, place);

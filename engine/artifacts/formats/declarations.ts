@@ -1,9 +1,12 @@
 import type { Declaration } from '../declaration.ts';
+import { sqlReader } from '../sql/declarations.ts';
 import { csvReader, csvWriter } from './csv/declarations.ts';
 import { excelReader, excelWriter } from './excel/declarations.ts';
 import { fixedWidthReader, fixedWidthWriter } from './fixed-width/declarations.ts';
 import { jsonReader, jsonWriter } from './json/declarations.ts';
 import { lineReader, lineWriter } from './lines/declarations.ts';
+import { parquetReader, parquetWriter } from './parquet/declarations.ts';
+import { tableWriter } from './table/declarations.ts';
 import { xmlReader, xmlWriter } from './xml/declarations.ts';
 
 export const formats: Declaration[] = [
@@ -19,4 +22,8 @@ export const formats: Declaration[] = [
   fixedWidthWriter,
   lineReader,
   lineWriter,
+  parquetReader,
+  parquetWriter,
+  sqlReader,
+  tableWriter,
 ];
