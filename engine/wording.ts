@@ -32,3 +32,10 @@ export function safeName(name: string): string {
   const safe = Array.from(name.normalize().replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '-')).slice(0, 60);
   return safe.join('').replace(/^[.-]+|[.-]+$/g, '') || 'unnamed';
 }
+
+/** The name itself, or else the first of `name-2`, `name-3`... that is not taken. */
+export function freeName(name: string, isTaken: (name: string) => boolean): string {
+  let free = name;
+  for (let count = 2; isTaken(free); count++) free = `${name}-${count}`;
+  return free;
+}

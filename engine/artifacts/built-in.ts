@@ -73,6 +73,12 @@ export interface ReaderCheckpoint {
   passedOver: PassedOver;
 }
 
+/** What a file holds before its first record. Only a text format has more than the columns' names. */
+export type Preamble = { names: readonly string[] } & (
+  | { text: string; encoding: string; lineBreak: string }
+  | { text?: undefined }
+);
+
 /**
  * Built-in readers and writers are rewindable. `mark` is a commit in memory: it runs for every chunk, so it should
  * allocate nothing. `seal` runs a few times a second and turns the last mark, even if work has gone on past it, into a
@@ -88,6 +94,8 @@ export interface BuiltInReader {
   mark(): void;
   seal(): ReaderCheckpoint;
   progress(): Progress | null;
+  /** Of a file that it has read a record from, so that rejects can be exported in that file's layout. */
+  preambleOf?(file: string): Promise<Preamble | undefined>;
   close(): Awaitable<void>;
 }
 

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { join, parse } from 'node:path';
 import type { JobDefinition, Problem } from '../definition/definition.ts';
 import { loadDefinitions } from '../definition/load.ts';
+import { freeName } from '../wording.ts';
 
 /** The package's root, and where a war, a Spring Boot jar and a Maven project keep what a jar has at its root. */
 export const CLASS_ROOTS = ['', 'WEB-INF/classes', 'BOOT-INF/classes', 'src/main/resources'];
@@ -71,13 +72,6 @@ export function jobsAt(location: string): PackageJob[] {
     taken.add(job.id);
   }
   return found;
-}
-
-/** The name itself, or else the first of `name-2`, `name-3`... that is not taken. */
-export function freeName(name: string, isTaken: (name: string) => boolean): string {
-  let free = name;
-  for (let count = 2; isTaken(free); count++) free = `${name}-${count}`;
-  return free;
 }
 
 export function definitionsOf(jobs: PackageJob[]): JobDefinition[] {

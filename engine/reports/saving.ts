@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { extname } from 'node:path';
 import { Refusal } from '../errors.ts';
+import { targetName } from '../operator/targets.ts';
 import { publishFile } from '../storage/publish-file.ts';
 import type { Report } from './model.ts';
 
@@ -37,7 +38,14 @@ export async function* inBlocks(pieces: Pieces): AsyncGenerator<string | Uint8Ar
   if (text !== '') yield text;
 }
 
+/** `--out orders.csv` is an easy slip, and would replace the very data that is reported on. */
+export function assertNotAmong(file: string, used: readonly { path: string }[]): void {
+  if (!used.some(({ path }) => targetName(path) === targetName(file))) return;
+  throw new Refusal('bad-target', 'The run read or wrote this file. Choose another name.', { place: { file } });
+}
+
 export async function saveReport(report: Report, file: string): Promise<void> {
+  if (report.kind === 'run') assertNotAmong(file, report.files);
   const pieces = await RENDERINGS[formatOf(file)](report);
   await publishFile(file, (draft) => fs.promises.writeFile(draft, inBlocks(pieces)));
 }

@@ -3,11 +3,12 @@ import type { Columns } from '../../rows/columns.ts';
 import { Row } from '../../rows/row.ts';
 import type { PassedOver, Progress } from '../../runtime/executions.ts';
 import { checksumOf, stampOf } from '../../storage/fingerprint.ts';
-import type { BuiltInContext, BuiltInReader, InputState, ReaderCheckpoint } from '../built-in.ts';
+import type { BuiltInContext, BuiltInReader, InputState, Preamble, ReaderCheckpoint } from '../built-in.ts';
 import { DeclaredTypes } from './declared-types.ts';
 import { requiredFiles } from './globs.ts';
 import { type ByteRange, InputFile } from './input-file.ts';
 import type { Batch, Entry, InputFormat, TextPosition } from './input-format.ts';
+import { Preambles } from './preamble.ts';
 import type { ReaderSettings } from './properties.ts';
 import { withoutTrailer } from './trailer.ts';
 
@@ -85,6 +86,7 @@ export class FileReader implements BuiltInReader {
   private readonly context: BuiltInContext;
   private readonly types: DeclaredTypes | undefined;
   private readonly share: ReaderShare | undefined;
+  private readonly preambles: Preambles;
   /** The bytes of input before each file, and after the last. */
   private starts = [0];
   private finished: InputState[] = [];
@@ -102,6 +104,7 @@ export class FileReader implements BuiltInReader {
     this.settings = settings;
     this.context = context;
     this.format = format;
+    this.preambles = new Preambles(format, (path) => new InputFile(path, settings, this.names));
     this.types = settings.types ? new DeclaredTypes(settings.types) : undefined;
     const share = context.partition?.share as ReaderShare | undefined;
     this.share = share?.path === settings.path ? share : undefined;
@@ -171,6 +174,10 @@ export class FileReader implements BuiltInReader {
         ? size * (done[0] + ((done[1] - done[0]) * this.index) / Math.max(1, batch.entries.length))
         : offset * file!.density - (file!.range?.start ?? 0);
     return { done: this.starts[finished] + Math.min(size, Math.round(within)), total };
+  }
+
+  preambleOf(file: string): Promise<Preamble | undefined> {
+    return this.preambles.of(file);
   }
 
   async close(): Promise<void> {
@@ -243,6 +250,7 @@ export class FileReader implements BuiltInReader {
       // A file that is still being copied in looks damaged, and the change is the better explanation.
       const { value: batch, done } = await this.batches!.next().finally(() => file.checkUnchanged());
       if (done) return this.finish(file, tally);
+      this.preambles.see(file, batch);
       if (!batch.positionAfter) file.checksum ??= await checksumOf(file.path);
       const after = batch.done ?? (file.streamed * file.density) / file.stamp.size;
       if (skip <= batch.entries.length) {

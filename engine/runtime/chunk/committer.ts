@@ -1,3 +1,4 @@
+import { PreambleFile } from '../../instance/preambles.ts';
 import { RejectFile, rejectPath } from '../../instance/rejects.ts';
 import type { Checkpoints } from '../../instance/state.ts';
 import type { Lane } from '../lane.ts';
@@ -16,6 +17,7 @@ export class Committer {
   private readonly lane: Lane;
   private readonly resources: Resources;
   private readonly rejects: RejectFile;
+  private readonly preambles: PreambleFile;
   /** There is a commit in memory that no save has taken up. */
   private ahead = false;
   private due = false;
@@ -30,6 +32,7 @@ export class Committer {
     this.grouped = resources.areRewindable && !collector && !listeners.hear(...CHUNK_LEVEL_EVENTS);
     const path = rejectPath(branch.assignment.instanceFolder, step.id, partition?.index ?? null);
     this.rejects = new RejectFile(path, durable.rejectBytes);
+    this.preambles = new PreambleFile(branch.assignment.instanceFolder, step.id, resources.builtInReader);
   }
 
   /** Adds a transaction to the step's counts (rule E10), its account and its rejects. */
@@ -45,6 +48,7 @@ export class Committer {
     if (rejects.length === 0) return;
     account.rejected += rejects.length;
     this.rejects.add(rejects);
+    this.preambles.want(rejects);
   }
 
   /** A grouped commit. */
@@ -89,7 +93,7 @@ export class Committer {
     try {
       lane.tally.progress = lane.progress?.() ?? null;
       const commit = lane.snapshot(checkpoints);
-      const sealing = [this.resources.seal(), this.rejects.seal()] as const;
+      const sealing = [this.resources.seal(), this.rejects.seal(), this.preambles.save()] as const;
       await Promise.allSettled(sealing);
       const [sealed, rejectBytes] = await Promise.all(sealing);
       commit.tally.passedOver = lane.tally.passedOver = sealed.builtInReader?.passedOver ?? {};

@@ -1,3 +1,4 @@
+import type { BuiltInReader } from '../../artifacts/built-in.ts';
 import type { ItemStream } from '../../artifacts/interfaces.ts';
 import type { Checkpoints } from '../../instance/state.ts';
 import { decodeValue, encodeValue } from '../../instance/stored-value.ts';
@@ -25,6 +26,11 @@ export class Resources {
       streams.add(artifact.instance as object);
       this.streamed.add(artifact.instance);
     }
+  }
+
+  get builtInReader(): BuiltInReader | undefined {
+    const { reader } = this.artifacts;
+    return reader.builtIn ? reader.instance : undefined;
   }
 
   /** Whether going back to any checkpoint undoes all that came after it. */

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import * as z from 'zod/mini';
 import type { Report } from '../../../engine/reports/model.ts';
+import type { RejectExport } from '../../../engine/reports/reject-export.ts';
 import { type HostContext, operation } from '../operation.ts';
 import { historyFilter, id } from './fields.ts';
 
@@ -30,6 +31,17 @@ export const reports = {
       const format = formatOf(file);
       await saveReport(await reportOn(request, context), file);
       return { file, format };
+    },
+  ),
+  /**
+   * Saves an instance's rejected rows as they stood in the input, under its header, to be fixed and fed back. Inputs of
+   * different layouts get a file each. Without `file`, they get new names such as `orders-rejects.csv`.
+   */
+  exportRejects: operation(
+    z.object({ executionId: id, step: z.optional(z.string()), file: z.optional(z.string()) }),
+    async ({ executionId, ...options }, { operator, caller }): Promise<RejectExport[]> => {
+      const { exportRejects } = await import('../../../engine/reports/reject-export.ts');
+      return exportRejects(operator.history.instanceFolder(executionId), { ...options, folder: caller.workingFolder });
     },
   ),
 };
