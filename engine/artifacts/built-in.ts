@@ -91,6 +91,7 @@ export interface BuiltInReader {
   readItem(): Awaitable<Row | null>;
   /** The columns of the first input, once open; null where only rows can tell. */
   readonly columns: Row['columns'] | null;
+  /** Lets go of the rows read so far: reading on may overwrite them. */
   mark(): void;
   seal(): ReaderCheckpoint;
   progress(): Progress | null;

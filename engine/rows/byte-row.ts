@@ -5,9 +5,12 @@ import { Row, type Origin } from './row.ts';
 /** Records as they stand in a delimited file, and where their cells are. */
 export interface ByteBlock {
   readonly bytes: Buffer;
-  /** The same bytes and at least eight more, so that a cell can be read a word at a time. */
+  /** The same bytes and at least sixteen more, so that a cell can be read a word at a time. */
   readonly view: DataView;
-  /** For each row, the start and end of each cell's content. An end is stored inverted (`~end`) if the cell is escaped. */
+  /**
+   * For each row, the start and end of each cell's content. An end is stored inverted (`~end`) if the cell is escaped.
+   * The entry before a row's first cell is 1 if the row is tidy.
+   */
   readonly offsets: Int32Array;
   readonly columns: Columns;
   /** The bytes that part and enclose cells; -1 where it is not one byte. */
@@ -50,6 +53,11 @@ export class ByteRow extends Row {
   /** Whether the content holds doubled quotes, so that its bytes are not its text. */
   escaped(cell: number): boolean {
     return this.block.offsets[this.index + 2 * cell + 1] < 0;
+  }
+
+  /** Whether the record is as a writer of its dialect would write it, with quotes just where they are needed. */
+  get tidy(): boolean {
+    return this.block.offsets[this.index - 1] === 1;
   }
 
   text(cell: number): string {

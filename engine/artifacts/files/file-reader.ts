@@ -10,6 +10,7 @@ import { type ByteRange, InputFile } from './input-file.ts';
 import type { Batch, Entry, InputFormat, TextPosition } from './input-format.ts';
 import { Preambles } from './preamble.ts';
 import type { ReaderSettings } from './properties.ts';
+import { SpareBuffers } from './spare-buffers.ts';
 import { withoutTrailer } from './trailer.ts';
 
 /** What a mapper gives the reader of one partition. */
@@ -53,6 +54,9 @@ interface Stretch {
 }
 
 const BEFORE_FIRST = 'before firstItem';
+const MOST_RECENT = 16;
+/** A change is looked for after this many batches, and before the end of a file or a failure is believed. */
+const CHECK_EVERY = 64;
 
 function tallyAt({ batch, first, tally }: Stretch, index: number): Tally {
   const passedOver = { ...tally.passedOver };
@@ -93,6 +97,10 @@ export class FileReader implements BuiltInReader {
   private finishedRows = 0;
   private names: readonly string[] = [];
   private batches: AsyncGenerator<Batch> | undefined;
+  private readonly spares = new SpareBuffers();
+  /** The latest batches, whose memory can be used again once a mark has passed them. */
+  private readonly recent: Batch[] = [];
+  private batchCount = 0;
   private failure: unknown;
   private stretch = idle(0, {});
   private entries: Entry[] = [];
@@ -207,6 +215,7 @@ export class FileReader implements BuiltInReader {
   }
 
   private enter(stretch: Stretch): void {
+    if (this.recent.push(stretch.batch) > MOST_RECENT) this.recent.shift();
     this.stretch = stretch;
     this.entries = stretch.batch.entries;
     this.index = stretch.first;
@@ -220,6 +229,7 @@ export class FileReader implements BuiltInReader {
       needed.length > 0 ? needed : this.names,
     );
     file.earlierColumns = this.names;
+    file.spares = this.spares;
     file.range = this.share?.range;
     file.settled = this.share?.settled;
     this.batches = withoutTrailer(file, this.format, this.settings.trailer);
@@ -237,7 +247,12 @@ export class FileReader implements BuiltInReader {
   private async advance(): Promise<boolean> {
     const tally = tallyAt(this.stretch, this.index);
     if (this.finished.length === this.files.length) return false;
-    if (this.pastLastItem(tally)) return false;
+    if (this.pastLastItem(tally)) {
+      this.file!.checkUnchanged();
+      return false;
+    }
+    const passed = this.recent.splice(0, this.recent.indexOf(this.markedStretch.batch));
+    for (const batch of passed) batch.release?.();
     // Lets Stop, progress and checkpoints have their turn.
     await new Promise(setImmediate);
     await this.load(this.stretch.file ?? this.nextFile(), tally, 0);
@@ -247,8 +262,12 @@ export class FileReader implements BuiltInReader {
   private async load(file: InputFile, tally: Tally, skip: number): Promise<void> {
     let before = this.stretch.done[1];
     for (;;) {
-      // A file that is still being copied in looks damaged, and the change is the better explanation.
-      const { value: batch, done } = await this.batches!.next().finally(() => file.checkUnchanged());
+      const { value: batch, done } = await this.batches!.next().catch((error: unknown) => {
+        // A file that is still being copied in looks damaged, and the change is the better explanation.
+        file.checkUnchanged();
+        throw error;
+      });
+      if (++this.batchCount % CHECK_EVERY === 0) file.checkUnchanged();
       if (done) return this.finish(file, tally);
       this.preambles.see(file, batch);
       if (!batch.positionAfter) file.checksum ??= await checksumOf(file.path);
@@ -273,7 +292,8 @@ export class FileReader implements BuiltInReader {
   }
 
   private async finish(file: InputFile, { rows, passedOver }: Tally): Promise<void> {
-    if (!file.range) file.checksum ??= await checksumOf(file.path).finally(() => file.checkUnchanged());
+    if (!file.range) file.checksum ??= await checksumOf(file.path);
+    file.checkUnchanged();
     this.finished.push({ path: file.path, stamp: file.stamp, checksum: file.checksum, rows });
     this.finishedRows += rows;
     this.enter(idle(this.finished.length, passedOver));

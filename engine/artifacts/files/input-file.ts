@@ -6,6 +6,7 @@ import { type FileStamp, sameStamp, stampOf } from '../../storage/fingerprint.ts
 import type { TextPosition } from './input-format.ts';
 import { lineBreaksBefore } from './lines.ts';
 import type { ReaderSettings } from './properties.ts';
+import { SpareBuffers } from './spare-buffers.ts';
 import { openText, PADDING, type TextStream, wrongEncoding } from './text-stream.ts';
 
 /** A run of whole records in an uncompressed UTF-8 file. */
@@ -36,6 +37,7 @@ export class InputFile {
   density = 1;
   /** How much text `text()` has given. */
   streamed = 0;
+  spares = new SpareBuffers();
   private readonly settings: ReaderSettings;
   private lineOne: number | undefined;
 

@@ -27,6 +27,8 @@ export interface Batch {
   done?: number;
   /** Only from `textBatches`: where the text stands after the first `count` entries. */
   positionAfter?(count: number): TextPosition;
+  /** Only from `textBatches`: says that nothing will look at this batch or its rows again. */
+  release?(): void;
 }
 
 /**

@@ -9,15 +9,16 @@ import { countLineBreaks } from './lines.ts';
 import { PADDING, wrongEncoding } from './text-stream.ts';
 
 export const RECORD_LIMIT = 16 << 20;
-const WINDOW_SIZE = 1 << 17;
+const WINDOW_SIZE = (1 << 17) - PADDING;
 
-/** A stretch of a file's text, as UTF-8, that starts where a record starts. It is never reused: rows may hold it. */
+/** A stretch of a file's text, as UTF-8, that starts where a record starts. It lasts as long as its rows. */
 export class TextWindow {
   readonly bytes: Buffer;
   /** Whether no text follows. */
   readonly last: boolean;
   readonly start: TextPosition;
   private readonly file: InputFile;
+  private readonly buffers: ArrayBuffer[];
   private countedTo = 0;
   private counted = 0;
 
@@ -26,6 +27,17 @@ export class TextWindow {
     this.bytes = bytes;
     this.start = start;
     this.last = last;
+    this.buffers = [bytes.buffer as ArrayBuffer];
+  }
+
+  /** Uninitialised memory that lasts as long as the window. */
+  borrow(size: number): ArrayBuffer {
+    this.buffers.push(this.file.spares.take(size));
+    return this.buffers.at(-1)!;
+  }
+
+  release(): void {
+    for (const buffer of this.buffers.splice(0)) this.file.spares.giveBack(buffer);
   }
 
   /** The line of the file on which this byte stands. Asking in rising order is cheap. */
@@ -93,7 +105,7 @@ export async function* textBatches(
     let rest: Buffer = Buffer.alloc(0);
     for (let last = false; !last;) {
       const wanted = Math.min(Math.max(windowSize, 2 * rest.length, 4), RECORD_LIMIT, end - start.offset);
-      let bytes = Buffer.allocUnsafeSlow(wanted + PADDING);
+      let bytes = Buffer.from(file.spares.take(wanted + PADDING));
       rest.copy(bytes);
       bytes = bytes.subarray(0, rest.length + (await text.read(bytes.subarray(rest.length, wanted))));
       last = bytes.length < wanted || start.offset + wanted === end;
@@ -114,7 +126,12 @@ export async function* textBatches(
       file.density = text.density();
       if (last && text.plain && !file.range) file.checksum = start.checksum;
       if (used === 0 && !last) continue;
-      yield { entries, columns, positionAfter: (count) => window.positionAt(count > 0 ? ends[count - 1] : 0) };
+      yield {
+        entries,
+        columns,
+        positionAfter: (count) => window.positionAt(count > 0 ? ends[count - 1] : 0),
+        release: () => window.release(),
+      };
       if (failure) throw failure;
     }
   } finally {

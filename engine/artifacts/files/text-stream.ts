@@ -20,7 +20,7 @@ export interface TextStream {
 }
 
 /** Spare bytes after a stretch of text, in the same `ArrayBuffer`, so that its end can be read a word at a time. */
-export const PADDING = 8;
+export const PADDING = 16;
 
 const CHUNK = 1 << 18;
 

@@ -25,12 +25,12 @@ class CsvBlock implements ByteBlock {
   private readonly file: string;
   private readonly cells: CellText;
 
-  constructor(window: TextWindow, file: string, columns: Columns, { dialect }: Layout) {
+  constructor(window: TextWindow, file: string, columns: Columns, { dialect }: Layout, delimiter: number) {
     const { bytes } = window;
     this.bytes = bytes;
     this.view = new DataView(bytes.buffer, bytes.byteOffset);
     this.columns = columns;
-    this.delimiter = Buffer.byteLength(dialect.delimiter) === 1 ? dialect.delimiter.charCodeAt(0) : -1;
+    this.delimiter = delimiter;
     this.quote = dialect.quote ? dialect.quote.charCodeAt(0) : -1;
     this.window = window;
     this.file = file;
@@ -69,7 +69,7 @@ class Records {
     if (start > bytes.length) return { entries: [], ends: [], used: 0 };
     const entries: Entry[] = start > 0 ? layout.above.flatMap(([kind, lines]) => Array(lines).fill(kind)) : [];
     const ends = entries.map(() => start);
-    const block = new CsvBlock(window, file.path, this.columns, layout);
+    const block = new CsvBlock(window, file.path, this.columns, layout, scanner.simpleDelimiter);
     const count = layout.names.length;
     let lineBreaks = window.lineBreaksBefore(start);
     let used = start;
@@ -88,7 +88,8 @@ class Records {
     const failure = next === UNCLOSED ? this.unclosed(window) : undefined;
     const parsed = { entries, ends, used, lineBreaks, failure, columns: count > 0 ? this.columns : undefined };
     if (count === 1) this.settleEmptyLines(parsed, window, start);
-    block.offsets = scanner.offsets.slice(0, scanner.length);
+    block.offsets = new Int32Array(window.borrow(4 * scanner.length), 0, scanner.length);
+    block.offsets.set(scanner.offsets.subarray(0, scanner.length));
     return parsed;
   }
 

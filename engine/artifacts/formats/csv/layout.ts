@@ -32,6 +32,8 @@ export interface Layout {
 }
 
 const HEAD_SIZE = 1 << 16;
+const FIRST_SAMPLE = 100;
+const YEAR_LAST = /[-./] ?\d\d?[-./] ?\d\d(?<=\b\d\d?[-./] ?\d\d?[-./] ?\d\d)/;
 // Where two fit equally well, the rarer character is the separator and the commoner one is text.
 const DELIMITERS = ['\t', ';', '|', ','];
 
@@ -173,6 +175,18 @@ function namesAndWidth(
   return { names: columnNames(given.slice(0, count)), width: Math.max(given.length, padded ? sample[0].length : 0) };
 }
 
+/** The first rows and their spelling. All of the head is looked at only if these leave something open. */
+function sampleOf(body: Head, dialect: Dialect, file: InputFile): { sample: string[][]; spelling: Spelling } {
+  for (let most = FIRST_SAMPLE; ; most = Infinity) {
+    const sample = scanLines(body, dialect, most)
+      .map(({ cells }) => cells)
+      .filter((cells) => !isBlank(cells));
+    const spelling = file.spelling(sample, dialect.delimiter);
+    const datesSettled = (): boolean => Boolean(spelling.dateOrder) || !YEAR_LAST.test(body.bytes.toString('latin1'));
+    if (sample.length < most || (spelling.decimalMark && datesSettled())) return { sample, spelling };
+  }
+}
+
 function layoutOf(
   head: Head,
   { dialect, lines, header }: Reading,
@@ -197,16 +211,14 @@ function layoutOf(
   }
   dialect.spaced &&= first.spaced && first.cells.slice(1).some(Boolean);
   const bodyStart = hasHeader(settings) ? first.next : head.start;
-  const sample = scanLines({ ...head, start: bodyStart }, dialect, Infinity)
-    .map(({ cells }) => cells)
-    .filter((cells) => !isBlank(cells));
+  const { sample, spelling } = sampleOf({ ...head, start: bodyStart }, dialect, file);
   const kinds = lines
     .slice(0, hasHeader(settings) ? header.index : 0)
     .map(({ cells }) => (cells.length === 0 ? 'comment' : isBlank(cells) ? 'blank' : 'title'));
   return {
     dialect,
     ...namesAndWidth(first.cells, sample, settings),
-    spelling: file.spelling(sample, dialect.delimiter),
+    spelling,
     bodyStart,
     above: [
       ...head.above,

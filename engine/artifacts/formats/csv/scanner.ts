@@ -3,8 +3,8 @@ import type { Dialect } from './dialect.ts';
 
 export const MAX_COLUMNS = 20_000;
 
-/** A record takes these entries of `offsets` before those of its cells: its start, and its end without the line break. */
-export const RECORD_HEAD = 2;
+/** Before those of its cells, a record has these entries: its start, its end without the line break, and if it is tidy. */
+export const RECORD_HEAD = 3;
 
 /** What `scan` gives when the bytes end before the record does. */
 export const INCOMPLETE = -1;
@@ -15,11 +15,26 @@ const LF = 10;
 const CR = 13;
 const SPACE = 32;
 
-// Four bytes are searched at once. `(x - ONES) & ~x & HIGHS` has its lowest bit in the first byte of x that is zero,
-// and `(x - CONTROLS) & ~x & HIGHS` in the first that is CR or below.
 const ONES = 0x01010101;
 const CONTROLS = 0x0e0e0e0e;
 const HIGHS = 0x80808080 | 0;
+
+export function repeated(byte: number): number {
+  return Math.imul(byte, ONES);
+}
+
+/**
+ * Searches four bytes at once: the lowest bit of the result is in the first that is the delimiter, the quote, or CR or
+ * below. Those two are given `repeated`. It rests on `(x - ONES) & ~x & HIGHS`, which marks the first zero byte of x.
+ */
+export const specialIn = (word: number, delimiters: number, quotes: number): number => {
+  const others = word ^ delimiters;
+  const ascii = ((word ^ quotes) - ONES) | 0 | ((word - CONTROLS) | 0);
+  return ((((others - ONES) | 0) & ~others) | (ascii & ~word)) & HIGHS;
+};
+
+/** Scanning never pauses between `load` and the use of `offsets`, so all scanners of a thread share one list. */
+let sharedOffsets = new Int32Array(1 << 17);
 
 /**
  * Finds the cells of delimited records, as RFC 4180 has them. Beyond it, any line end will do, a quote that does not
@@ -27,7 +42,7 @@ const HIGHS = 0x80808080 | 0;
  */
 export class Scanner {
   /** The records scanned so far, in the form of `ByteBlock.offsets`. */
-  offsets = new Int32Array(1 << 17);
+  offsets = sharedOffsets;
   length = 0;
   /** Of the last record: its cells (none in a comment; never counted past the limit plus one), and the line breaks in it and after it. */
   cells = 0;
@@ -37,23 +52,31 @@ export class Scanner {
   /** Where the last quoted cell opened. */
   quoteAt = 0;
   private view: DataView = new DataView(new ArrayBuffer(0));
+  private tidy = 1;
   private end = 0;
   private last = false;
   private readonly delimiter: Uint8Array;
   private readonly comment: Uint8Array;
   /** First bytes, or -1 for none. */
   private readonly delimiterByte: number;
+  /** The delimiter's byte if it is no more than that, else -1. */
+  readonly simpleDelimiter: number;
   private readonly commentByte: number;
   private readonly quote: number;
+  private readonly delimiters: number;
+  private readonly quotes: number;
   private readonly spaced: boolean;
 
   constructor({ delimiter, spaced, quote, comment }: Dialect) {
     this.delimiter = Buffer.from(delimiter);
     this.comment = Buffer.from(comment);
     this.delimiterByte = this.delimiter[0] ?? -1;
+    this.simpleDelimiter = this.delimiter.length === 1 && !spaced ? this.delimiterByte : -1;
     this.commentByte = this.comment[0] ?? -1;
     this.quote = quote ? quote.charCodeAt(0) : -1;
     this.spaced = spaced;
+    this.delimiters = repeated(this.delimiterByte);
+    this.quotes = repeated(this.quote & 0x7f);
   }
 
   /** Starts on new bytes, which have `PADDING` after them. `last` if none will follow. */
@@ -63,63 +86,46 @@ export class Scanner {
     this.view.setUint8(bytes.length, LF);
     this.end = bytes.length;
     this.last = last;
+    this.offsets = sharedOffsets;
     this.length = 0;
   }
 
   /** Adds the record that starts at `start` to `offsets`, and gives the start of the next. */
   scan(start: number): number {
     if (this.length + RECORD_HEAD + 2 * (MAX_COLUMNS + 2) > this.offsets.length) this.grow();
-    const { view, offsets, delimiterByte, quote, spaced } = this;
-    const delimiters = Math.imul(delimiterByte, ONES);
-    const delimiterLength = this.delimiter.length;
-    const first = this.length + RECORD_HEAD;
-    const full = first + 2 * (MAX_COLUMNS + 1);
-    let slot = first;
-    let at = start;
-    let byte = view.getUint8(at);
+    const { view, offsets, simpleDelimiter, delimiters, quotes } = this;
+    let slot = (this.length + RECORD_HEAD) | 0;
+    const full = (slot + 2 * (MAX_COLUMNS + 1)) | 0;
     this.lineBreaks = 0;
     this.flawedCell = -1;
-    if (byte === this.commentByte && this.holds(this.comment, at)) {
-      while (byte !== LF && byte !== CR) byte = view.getUint8(++at);
-      return this.endRecord(start, at, slot);
-    }
-    for (;;) {
+    this.tidy = 1;
+    if (this.commentByte >= 0 && this.holds(this.comment, start)) return this.skipComment(start);
+    for (let at = start | 0; ;) {
+      // Nearly every cell ends at the first byte that is anything special.
       const cellStart = at;
-      let closed = -1;
-      if (byte === quote) {
-        at = closed = this.scanQuoted(at, slot);
-        if (at < 0) return at;
+      let word = view.getInt32(at, true);
+      let found = specialIn(word, delimiters, quotes);
+      while (found === 0) {
+        at = (at + 4) | 0;
+        word = view.getInt32(at, true);
+        found = specialIn(word, delimiters, quotes);
       }
-      for (;;) {
-        const word = view.getInt32(at, true);
-        const others = word ^ delimiters;
-        const found = ((((others - ONES) | 0) & ~others) | (((word - CONTROLS) | 0) & ~word)) & HIGHS;
-        if (found === 0) {
-          at = (at + 4) | 0;
-          continue;
-        }
-        const shift = 24 - Math.clz32(found & -found);
-        at = (at + (shift >> 3)) | 0;
-        byte = (word >> shift) & 0xff;
-        if (
-          byte === delimiterByte ? delimiterLength === 1 || this.holds(this.delimiter, at) : byte === LF || byte === CR
-        )
-          break;
+      const shift = 24 - Math.clz32(found & -found);
+      const byte = (word >> shift) & 0xff;
+      at = (at + (shift >> 3)) | 0;
+      offsets[slot] = cellStart;
+      offsets[(slot + 1) | 0] = at;
+      if (byte === simpleDelimiter && slot < full) {
         at = (at + 1) | 0;
+        slot = (slot + 2) | 0;
+        continue;
       }
-      if (closed < 0) {
-        offsets[slot] = cellStart;
-        offsets[slot + 1] = at;
-      } else if (at > closed && !this.isSpace(closed, at)) {
-        // A line break inside, and text after: this quote most likely opens a cell of some later record.
-        if (this.spansLines(cellStart, closed)) return at < this.end || this.last ? UNCLOSED : INCOMPLETE;
-        if (this.flawedCell < 0) this.flawedCell = (slot - first) >> 1;
-      }
-      if (slot < full) slot += 2;
-      if (byte !== delimiterByte) return this.endRecord(start, at, slot);
-      at = (at + delimiterLength) | 0;
-      byte = view.getUint8(at);
-      if (spaced && byte === SPACE) byte = view.getUint8(++at);
+      if (byte !== LF && byte !== CR) at = this.scanCell(cellStart, slot) | 0;
+      if (at < 0) return at;
+      if (slot < full) slot = (slot + 2) | 0;
+      if (view.getUint8(at) !== this.delimiterByte) return this.endRecord(start, at, slot);
+      at = (at + this.delimiter.length) | 0;
+      if (this.spaced && view.getUint8(at) === SPACE) at = (at + 1) | 0;
     }
   }
 
@@ -132,15 +138,36 @@ export class Scanner {
     return true;
   }
 
+  /** Records any cell, and gives the place of the delimiter or line break after it. */
+  private scanCell(start: number, slot: number): number {
+    const { view, quote } = this;
+    const quoted = view.getUint8(start) === quote;
+    const from = quoted ? this.scanQuoted(start, slot) : start;
+    if (from < 0) return from;
+    let at = from;
+    for (let byte = view.getUint8(at); byte !== LF && byte !== CR; byte = view.getUint8(++at)) {
+      if (byte === this.delimiterByte && (this.delimiter.length === 1 || this.holds(this.delimiter, at))) break;
+      if (quoted || byte === quote) this.tidy = 0;
+    }
+    if (!quoted) {
+      this.offsets[slot + 1] = at;
+    } else if (at > from && !this.isSpace(from, at)) {
+      // A line break inside, and text after: this quote most likely opens a cell of some later record.
+      if (this.spansLines(start, from)) return at < this.end || this.last ? UNCLOSED : INCOMPLETE;
+      if (this.flawedCell < 0) this.flawedCell = (slot - this.length - RECORD_HEAD) >> 1;
+    }
+    return at;
+  }
+
   /** Records the content of the cell whose quote opens at `open`, and gives the place after the closing quote. */
   private scanQuoted(open: number, slot: number): number {
-    const { view, quote } = this;
-    const quotes = Math.imul(quote, ONES);
+    const { view, quote, delimiterByte, delimiters, quotes } = this;
     let escaped = 0;
+    let needed = 0;
     this.quoteAt = open;
-    for (let at = open + 1; ;) {
+    for (let at = (open + 1) | 0; ;) {
       const word = view.getInt32(at, true);
-      const found = (((word ^ quotes) - ONES) | 0 | ((word - CONTROLS) | 0)) & ~word & HIGHS;
+      const found = specialIn(word, delimiters, quotes);
       if (found === 0) {
         at = (at + 4) | 0;
         continue;
@@ -152,16 +179,26 @@ export class Scanner {
         if (view.getUint8(at) !== quote) {
           this.offsets[slot] = open + 1;
           this.offsets[slot + 1] = (at - 1) ^ escaped;
+          this.tidy &= needed;
           return at;
         }
         escaped = -1;
         at = (at + 1) | 0;
       } else if (at > this.end) {
         return this.last ? UNCLOSED : INCOMPLETE;
-      } else if (byte === LF || (byte === CR && view.getUint8(at) !== LF)) {
-        this.lineBreaks++;
+      } else if (byte === LF || byte === CR) {
+        if (byte === LF || view.getUint8(at) !== LF) this.lineBreaks++;
+      } else if (byte !== delimiterByte) {
+        continue;
       }
+      needed = 1;
     }
+  }
+
+  private skipComment(start: number): number {
+    let at = start;
+    while (this.view.getUint8(at) !== LF && this.view.getUint8(at) !== CR) at++;
+    return this.endRecord(start, at, this.length + RECORD_HEAD);
   }
 
   private endRecord(start: number, at: number, slot: number): number {
@@ -177,6 +214,7 @@ export class Scanner {
     if (afterCr && next < end && view.getUint8(next) === LF) next++;
     offsets[length] = start;
     offsets[length + 1] = at;
+    offsets[length + 2] = this.tidy;
     this.cells = (slot - length - RECORD_HEAD) >> 1;
     this.length = slot;
     return next;
@@ -202,9 +240,9 @@ export class Scanner {
   }
 
   private grow(): void {
-    const offsets = new Int32Array(2 * this.offsets.length);
-    offsets.set(this.offsets);
-    this.offsets = offsets;
+    sharedOffsets = new Int32Array(2 * this.offsets.length);
+    sharedOffsets.set(this.offsets);
+    this.offsets = sharedOffsets;
   }
 }
 
