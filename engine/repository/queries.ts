@@ -24,10 +24,10 @@ function conditionsOf({ job, status, from, to, text = '' }: Criteria): [sql: str
   else if (status) conditions.push(['STATUS = ?', status]);
   if (from !== undefined) conditions.push(['CREATED >= ?', from]);
   if (to !== undefined) conditions.push(['CREATED < ?', to]);
-  if (job) {
-    const ofKey = 'JOB_INSTANCE_ID IN (SELECT JOB_INSTANCE_ID FROM STEPWELL_INSTANCE WHERE JOB = ?)';
-    conditions.push([`(JOB_NAME = ? OR ${ofKey})`, job.name ?? null, job.key ?? null]);
-  }
+  if (job?.name !== undefined && job.key !== undefined)
+    conditions.push(['(JOB_NAME = ? OR JOB = ?)', job.name, job.key]);
+  else if (job?.name !== undefined) conditions.push(['JOB_NAME = ?', job.name]);
+  else if (job?.key !== undefined) conditions.push(['JOB = ?', job.key]);
   for (const word of new Set(searchable(text).match(/\S+/g))) conditions.push(['instr(WORDS, ?)', word]);
   return conditions;
 }
@@ -35,14 +35,17 @@ function conditionsOf({ job, status, from, to, text = '' }: Criteria): [sql: str
 /** Newest first. */
 export function findExecutions(store: Store, criteria: Criteria, page: Page): { ids: number[]; total: number } {
   const conditions = conditionsOf(criteria);
-  const where = conditions.map(([sql]) => sql).join(' AND ') || '1';
-  // One scan gives both the total and the page; a row at a time out of WebAssembly would be slower than the scan.
-  const [list] = store.column<string>(
-    `SELECT json_group_array(JOB_EXECUTION_ID) FROM STEPWELL_SEARCH WHERE ${where}`,
-    ...conditions.flatMap(([, ...values]) => values),
-  );
-  const ids = (JSON.parse(list) as number[]).sort((a, b) => b - a);
-  return { ids: ids.slice(page.offset, page.offset + page.limit), total: ids.length };
+  const from = `FROM STEPWELL_SEARCH WHERE ${conditions.map(([sql]) => sql).join(' AND ') || 1}`;
+  const values = conditions.flatMap(([, ...given]) => given);
+  const { limit, offset } = page;
+  const sql = `SELECT JOB_EXECUTION_ID ${from} ORDER BY 1 DESC LIMIT ? OFFSET ?`;
+  const ids = store.column<number>(sql, ...values, limit, offset);
+  // A search that finds little has already been through everything, and need not go again to count.
+  const isLastPage = ids.length < limit && (ids.length > 0 || offset === 0);
+  return {
+    ids,
+    total: isLastPage ? offset + ids.length : store.column<number>(`SELECT count(*) ${from}`, ...values)[0],
+  };
 }
 
 export function jobNames(store: Store): string[] {

@@ -88,6 +88,7 @@ export class Repository {
     };
     const ofInstance = { JOB_INSTANCE_ID: instance.instanceId };
     const id = { JOB_EXECUTION_ID: record.executionId };
+    const job = { JOB: instance.jobKey, JOB_NAME: instance.jobName };
     const { batch, own, search } = executionRows(record, []);
     const context = instance === given ? this.latestJobContext(instance.instanceId) : '{}';
     this.store.commit([
@@ -97,7 +98,7 @@ export class Repository {
       { insert: 'BATCH_JOB_EXECUTION_CONTEXT', row: { ...id, ...contextRow(context) } },
       ...parameters.map((one) => ({ insert: 'BATCH_JOB_EXECUTION_PARAMS', row: { ...id, ...parameterRow(one) } })),
       { insert: 'STEPWELL_EXECUTION', row: { ...id, REQUEST_ID: requestId, ...own } },
-      { insert: 'STEPWELL_SEARCH', row: { ...id, ...ofInstance, JOB_NAME: instance.jobName, CREATED: now, ...search } },
+      { insert: 'STEPWELL_SEARCH', row: { ...id, ...job, CREATED: now, ...search } },
     ]);
     return record;
   }

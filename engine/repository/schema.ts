@@ -70,7 +70,7 @@ CREATE INDEX STEPS_OF_EXECUTION ON BATCH_STEP_EXECUTION (JOB_EXECUTION_ID);
 `;
 
 // What Spring's tables have no column for. DETAILS is JSON. STEPWELL_SEARCH repeats what history is filtered by,
-// in rows so narrow that any combination of filters is one quick scan.
+// in narrow rows, so that a filter needs no join and even a search of the text is one quick scan.
 const OWN_TABLES = `
 CREATE TABLE STEPWELL_JOURNAL (SEQUENCE INTEGER NOT NULL);
 INSERT INTO STEPWELL_JOURNAL VALUES (0);
@@ -93,12 +93,15 @@ CREATE TABLE STEPWELL_STEP (
 );
 CREATE TABLE STEPWELL_SEARCH (
   JOB_EXECUTION_ID INTEGER PRIMARY KEY REFERENCES BATCH_JOB_EXECUTION ON DELETE CASCADE,
-  JOB_INSTANCE_ID INTEGER NOT NULL,
+  JOB TEXT NOT NULL,
   JOB_NAME TEXT NOT NULL,
   STATUS TEXT NOT NULL,
   CREATED INTEGER NOT NULL,
   WORDS TEXT NOT NULL
 );
+CREATE INDEX SEARCH_BY_JOB ON STEPWELL_SEARCH (JOB);
+CREATE INDEX SEARCH_BY_NAME ON STEPWELL_SEARCH (JOB_NAME);
+CREATE INDEX SEARCH_BY_STATUS ON STEPWELL_SEARCH (STATUS);
 `;
 
 /** Entry N takes a repository from format N to N + 1, so the current format is their number. Never edit one. */

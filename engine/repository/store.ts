@@ -89,16 +89,15 @@ export class Store {
 
   /** The SQL is prepared once and kept, so all that varies belongs in `values`. */
   all<Result = Row>(sql: string, ...values: Value[]): Result[] {
-    const statement = this.prepared(sql);
-    const rows: Result[] = [];
-    statement.bind(values);
-    while (statement.step()) rows.push(statement.getAsObject() as Result);
-    return rows;
+    const names = this.prepared(sql).getColumnNames();
+    return this.select(sql, values).map(
+      (cells) => Object.fromEntries(names.map((name, at) => [name, cells[at]])) as Result,
+    );
   }
 
   /** The first column of every row. */
   column<Result extends Value>(sql: string, ...values: Value[]): Result[] {
-    return this.all(sql, ...values).map((row) => Object.values(row)[0] as Result);
+    return this.select(sql, values).map(([first]) => first as Result);
   }
 
   /** All or nothing, and durable when it returns. */
@@ -174,6 +173,14 @@ export class Store {
         this.apply(changes);
       }
     });
+  }
+
+  private select(sql: string, values: Value[]): unknown[][] {
+    const statement = this.prepared(sql);
+    const rows: unknown[][] = [];
+    statement.bind(values);
+    while (statement.step()) rows.push(statement.get());
+    return rows;
   }
 
   private apply(changes: Change[]): void {
