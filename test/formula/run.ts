@@ -9,9 +9,10 @@ export const CLOCK = new Date(2026, 2, 15, 9, 30).getTime();
 function byteRow(columns, texts, origin) {
   let end = 0;
   const offsets = Int32Array.from(texts.flatMap((text) => [end, (end += Buffer.byteLength(text))]));
-  const bytes = Buffer.from(texts.join(''));
+  const bytes = Buffer.from(`${texts.join('')}trailing`);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const text = (at) => bytes.toString('utf8', offsets[at], offsets[at + 1]);
-  return new ByteRow({ bytes, offsets, columns, text, origin: () => origin }, 0);
+  return new ByteRow({ bytes, view, offsets, columns, text, origin: () => origin }, 0);
 }
 
 function outcome(transform, row) {

@@ -17,7 +17,6 @@ export interface Rules {
 
 /** The rules, compiled for one shape of row. */
 export interface Plan {
-  input: Columns;
   output: Columns;
   apply(row: Row): Row | null;
 }
@@ -115,5 +114,5 @@ export function compilePlan(rules: Rules, environment: Environment, input: Colum
     (outputs.length === input.names.length &&
       outputs.every(({ name, from }, at) => from === at && name === input.names[at]));
   if (untouched) compiler.program.add('return row;');
-  return { input, output: untouched ? input : addSelect(compiler, outputs, input), apply: compiler.program.build() };
+  return { output: untouched ? input : addSelect(compiler, outputs, input), apply: compiler.program.build() };
 }

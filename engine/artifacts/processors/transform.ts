@@ -35,15 +35,55 @@ function neededBy({ where, check, select = [] }: Rules): string[] {
   return [...needed.values()];
 }
 
+const MAX_PLANS = 16;
+
+/** The files of a glob have Columns of their own, but mostly equal ones, and code is fast only once it has run a while. */
+class Plans {
+  private readonly compile: (columns: Columns) => Plan;
+  private readonly byShape = new Map<string, Plan>();
+  private readonly byIdentity = new WeakMap<Columns, Plan>();
+  private lastColumns: Columns | undefined;
+  private last: Plan | undefined;
+
+  constructor(compile: (columns: Columns) => Plan) {
+    this.compile = compile;
+  }
+
+  forRow(row: Row): Plan {
+    return row.columns === this.lastColumns ? this.last! : this.change(row);
+  }
+
+  forColumns(columns: Columns): Plan {
+    const shape = JSON.stringify([columns.names, columns.spelling, columns.kinds]);
+    if (this.byShape.size > MAX_PLANS) this.byShape.clear();
+    const plan = this.byShape.get(shape) ?? this.compile(columns);
+    this.byShape.set(shape, plan);
+    this.byIdentity.set(columns, plan);
+    return plan;
+  }
+
+  private change(row: Row): Plan {
+    try {
+      this.last = this.byIdentity.get(row.columns) ?? this.forColumns(row.columns);
+    } catch (error) {
+      const origin = row.origin();
+      if (error instanceof StepwellError && origin) error.place = { file: origin.file, line: origin.line };
+      throw error;
+    }
+    this.lastColumns = row.columns;
+    return this.last;
+  }
+}
+
 /** Filters rows with `where`, then rejects those that fail `check`, then shapes the rest with `select`. */
 export class Transform implements BuiltInProcessor {
   readonly neededColumns: readonly string[];
   private readonly rules: Rules;
   private readonly lookupProperties: Properties;
   private readonly context: BuiltInContext;
-  private readonly plans = { bytes: new WeakMap<Columns, Plan>(), values: new WeakMap<Columns, Plan>() };
+  private readonly onBytes = new Plans((columns) => this.compile(columns, 'bytes'));
+  private readonly onValues = new Plans((columns) => this.compile(columns, 'values'));
   private environment: Environment | undefined;
-  private bytePlan: Plan | undefined;
 
   constructor({ where, check, select }: TransformSettings, lookupProperties: Properties, context: BuiltInContext) {
     this.rules = {
@@ -58,37 +98,19 @@ export class Transform implements BuiltInProcessor {
 
   async open(columns: Columns | null): Promise<Columns | null> {
     this.environment ??= await prepare(formulasOf(this.rules), this.context, this.lookupProperties);
-    if (columns && columns.names.length > 0) return this.planFor(columns, 'values').output;
+    if (columns && columns.names.length > 0) return this.onValues.forColumns(columns).output;
     // Without a header, all but the names of the columns can still be checked.
-    const { output } = this.planFor(new Columns(this.neededColumns), 'values');
+    const { output } = this.onValues.forColumns(new Columns(this.neededColumns));
     return this.rules.select?.every(({ kind }) => kind === 'one') ? output : columns;
   }
 
   processItem(item: unknown): Row | null {
-    if (item instanceof ByteRow) {
-      if (this.bytePlan?.input !== item.columns) this.bytePlan = this.planForRow(item, 'bytes');
-      return this.bytePlan.apply(item);
-    }
+    if (item instanceof ByteRow) return this.onBytes.forRow(item).apply(item);
     const row = rowOf(item);
-    return this.planForRow(row, 'values').apply(row);
+    return this.onValues.forRow(row).apply(row);
   }
 
-  private planForRow(row: Row, rows: 'bytes' | 'values'): Plan {
-    try {
-      return this.planFor(row.columns, rows);
-    } catch (error) {
-      const origin = row.origin();
-      if (error instanceof StepwellError && origin) error.place = { file: origin.file, line: origin.line };
-      throw error;
-    }
-  }
-
-  private planFor(columns: Columns, rows: 'bytes' | 'values'): Plan {
-    let plan = this.plans[rows].get(columns);
-    if (!plan) {
-      plan = compilePlan(this.rules, this.environment!, columns, rows);
-      this.plans[rows].set(columns, plan);
-    }
-    return plan;
+  private compile(columns: Columns, rows: 'bytes' | 'values'): Plan {
+    return compilePlan(this.rules, this.environment!, columns, rows);
   }
 }

@@ -59,7 +59,10 @@ function equal(operands: Operands, a: Operand, b: Operand): string {
   if (isLoose(a) && isLoose(b) && [a, b].some(({ type }) => type === 'text') && !a.given && !b.given) {
     return program.call(equalTexts, a.as('text'), b.as('text'));
   }
-  return program.call(equalValues, a.as(forced ?? 'any'), b.as(forced ?? 'any'), reader);
+  const general = program.call(equalValues, a.as(forced ?? 'any'), b.as(forced ?? 'any'), reader);
+  const plain = plainOrder(operands, a, b);
+  // Equal numbers may still be different codes.
+  return plain ? `(!${plain} && ${general})` : general;
 }
 
 /** What a given operand says of how to order it. A number of eight digits may also be a date, and counts as a number. */
@@ -78,10 +81,15 @@ function order(operands: Operands, a: Operand, b: Operand): string {
   if (type === 'number') return program.call(orderNumbers, a.as(type), b.as(type));
   if (type === 'date') return program.call(orderDates, a.as(type), b.as(type));
   if (type === 'text') return program.call(orderTexts, a.as(type), b.as(type));
-  const plain = [a, b].map((operand) => operands.plainAmount(operand));
   const general = program.call(orderValues, a.as(type ?? 'any'), b.as(type ?? 'any'), reader);
-  if (!plain[0] || !plain[1]) return general;
-  return `(${program.call(orderAlike, plain[0], plain[1])} ?? ${general})`;
+  const plain = plainOrder(operands, a, b);
+  return plain ? `(${plain} ?? ${general})` : general;
+}
+
+/** Code for the order of two cells that are both plain numbers or both plain dates, and otherwise for undefined. */
+function plainOrder(operands: Operands, a: Operand, b: Operand): string | undefined {
+  const [left, right] = [operands.plainAmount(a), operands.plainAmount(b)];
+  return left && right && operands.program.call(orderAlike, left, right);
 }
 
 function orderAlike(a: number | Moment | undefined, b: number | Moment | undefined): number | undefined {

@@ -14,6 +14,7 @@ import { caseOf } from './choices.ts';
 import { between, comparison, like, membership } from './comparisons.ts';
 import { type Operand, Operands } from './operands.ts';
 import { Program } from './program.ts';
+import { Reuse } from './reuse.ts';
 
 const QUOTED = new GivenTextReader('in quotes');
 const MAX_LISTED_COLUMNS = 30;
@@ -22,12 +23,14 @@ const MAX_LISTED_COLUMNS = 30;
 export class Compiler {
   readonly program = new Program();
   private readonly operands: Operands;
+  private readonly reuse: Reuse;
   private readonly environment: Environment;
   private readonly named = new Map<string, Operand>();
 
   constructor(environment: Environment, columns: Columns, rows: 'bytes' | 'values') {
     this.environment = environment;
     this.operands = new Operands(this.program, columns, rows);
+    this.reuse = new Reuse(this.operands);
   }
 
   /** Lets later formulas use a result by a name that no input column has. It is computed once, when first needed. */
@@ -57,6 +60,10 @@ export class Compiler {
   }
 
   operand(node: Node): Operand {
+    return this.reuse.operand(node, () => this.build(node));
+  }
+
+  private build(node: Node): Operand {
     const { operands, program } = this;
     const condition = (code: string): Operand => operands.computed(node, 'boolean', code);
     const parts = (): Operand[] => node.parts.map((part) => this.operand(part));

@@ -79,8 +79,9 @@ export class Operands {
     return operand.isKey?.('') ?? this.program.call(isBlank, operand.as('any'));
   }
 
-  /** Code for the number or date that an input cell plainly is, or for undefined; nothing if it has no bytes. */
-  plainAmount({ column }: Operand): string | undefined {
+  /** Code for the number or date that a cell plainly is, or for undefined; nothing if it has no bytes. */
+  plainAmount({ column, given }: Operand): string | undefined {
+    if (given) return this.program.constant(given.reader.plainNumber(given.text));
     return column === undefined || !this.hasBytes(column) ? undefined : `(${this.fromBytes(column, 'amount')})`;
   }
 
@@ -120,7 +121,7 @@ export class Operands {
     return { node, type: 'any', as, isKey, simple: true, column: index };
   }
 
-  private hasBytes(index: number): boolean {
+  hasBytes(index: number): boolean {
     return this.onBytes && (this.columns.kinds[index] ?? 'text') === 'text';
   }
 

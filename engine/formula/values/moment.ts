@@ -27,6 +27,8 @@ export class Moment {
   /** Since midnight; -1 for a date that has no time. */
   declare readonly seconds: number;
   declare readonly nanoseconds: number;
+  /** Its canonical text, once that has been asked for. */
+  declare spelled: string;
 
   constructor(year: number, month: number, day: number, seconds = -1, nanoseconds = 0) {
     this.year = year;
@@ -34,6 +36,7 @@ export class Moment {
     this.day = day;
     this.seconds = seconds;
     this.nanoseconds = nanoseconds;
+    this.spelled = '';
   }
 
   static fromSerial(serial: number, seconds = -1, nanoseconds = 0): Moment {
@@ -131,6 +134,10 @@ const dayText = rememberingDays(({ year, month, day }) =>
 
 /** Canonical text. */
 export function momentText(moment: Moment): string {
+  return (moment.spelled ||= spell(moment));
+}
+
+function spell(moment: Moment): string {
   const { seconds, nanoseconds } = moment;
   if (seconds < 0) return dayText(moment);
   const time = `${twoDigits((seconds / 3600) | 0)}:${twoDigits(((seconds / 60) | 0) % 60)}:${twoDigits(seconds % 60)}`;
