@@ -18,7 +18,9 @@ function isCostly(node: Node): boolean {
   if (node.kind === 'arithmetic') return node.operator !== '*';
   if (node.kind !== 'call') return node.kind === 'like';
   const { group } = findFunction(node.name)!;
-  return /^(lookup|concat|fixed|format_number|is_date|is_number)$/.test(node.name) || !['number', 'special'].includes(group);
+  return (
+    /^(lookup|concat|fixed|format_number|is_date|is_number)$/.test(node.name) || !['number', 'special'].includes(group)
+  );
 }
 
 /** Spares the work of the largest parts of a formula that depend on no cell, or on only one. */
