@@ -10,7 +10,6 @@ const external = ['electron', ...Object.keys(dependencies)].map((name) => new Re
 export default defineConfig([
   {
     input: {
-      cli: 'main/cli/main.ts',
       index: 'main/index.ts',
       runner: 'engine/runner/runner.ts',
       worker: 'engine/runner/worker.ts',
@@ -20,6 +19,14 @@ export default defineConfig([
     external,
     transform: { target: 'node20.19' },
     output: { dir: 'dist', format: 'esm', chunkFileNames: 'chunks/[name].js' },
+  },
+  { input: 'main/cli/main.ts', platform: 'node', output: { file: 'dist/cli.js', format: 'esm' } },
+  {
+    input: 'main/cli/program.ts',
+    platform: 'node',
+    external,
+    transform: { target: 'node20.19' },
+    output: { dir: 'dist/cli', format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name].cjs' },
   },
   // Every run starts this thread, and CommonJS spares it Node's module loader.
   { input: 'engine/runner/watchdog.ts', platform: 'node', output: { file: 'dist/watchdog.cjs', format: 'cjs' } },

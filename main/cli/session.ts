@@ -23,9 +23,10 @@ export class Session {
 
   connect(options: ConnectOptions = {}): Promise<Connection> {
     const { workspace, runner } = this.options;
-    this.connection ??= import('../server/connection.ts').then(({ connect }) =>
-      connect(workspace, { runner, ...options }),
-    );
+    this.connection ??= import('../server/connection.ts').then(async ({ connect }) => {
+      if (!options.keepSpare) await spareOptimizing();
+      return connect(workspace, { runner, ...options });
+    });
     return this.connection;
   }
 
@@ -81,6 +82,14 @@ export class Session {
     });
     await connection.close().finally(release);
   }
+}
+
+/**
+ * V8 would optimize SQLite in the background for longer than a whole command takes, and hold up the exit until it had
+ * done. Set late, because a changed flag voids the compiled code that Node keeps of its own modules.
+ */
+async function spareOptimizing(): Promise<void> {
+  (await import('node:v8')).setFlagsFromString('--wasm-tiering-budget=2000000000');
 }
 
 /** Calls back on Ctrl-C or a request to terminate, with `force` from the second time on. Gives the undoing. */
