@@ -73,10 +73,18 @@ export interface ReaderCheckpoint {
   passedOver: PassedOver;
 }
 
-/** What a file holds before its first record. Only a text format has more than the columns' names. */
+/** Where a table stands in a workbook: its first row from 1, and its first column from 0. */
+export interface SheetPlace {
+  name: string;
+  top: number;
+  left: number;
+  header: boolean;
+}
+
+/** What an input holds before its first record. */
 export type Preamble = { names: readonly string[] } & (
   | { text: string; encoding: string; lineBreak: string }
-  | { text?: undefined }
+  | { sheet: SheetPlace }
 );
 
 /**

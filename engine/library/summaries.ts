@@ -2,17 +2,17 @@ import fs from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { jobProperties } from '../definition/parameters.ts';
 import { readXml } from '../definition/xml.ts';
-import { StepwellError } from '../errors.ts';
+import { explainFileError, StepwellError } from '../errors.ts';
 import type { FoundJob } from '../operator/job-lookup.ts';
 import type { ExecutionView } from '../operator/views.ts';
 import { sumOf } from '../runtime/executions.ts';
-import { problemsOf } from './checks.ts';
+import { problemFrom, problemsOf } from './checks.ts';
 import type { PackageJob } from './layout.ts';
 import { keyOf, type Library, qualifiedName, type Shelved } from './library.ts';
 import type { Package } from './package.ts';
 import { descriptionOf, parametersOf } from './parameters.ts';
 import { presetsOf } from './presets.ts';
-import type { JobDetails, JobSummary, Outcome, PackageView } from './views.ts';
+import type { JobDetails, JobSummary, Outcome, PackageView, Problem } from './views.ts';
 
 /** A job's latest executions, newest first. */
 export type RecentRuns = (jobKey: string, limit: number) => ExecutionView[];
@@ -76,16 +76,26 @@ function sharedIds(packages: Package[]): Set<string> {
   return new Set(ids.filter((id) => seen.has(id) || !seen.add(id)));
 }
 
+/** One package whose folder was tampered with must not hide the others. */
+function standingOf(owner: Package): { trusted: boolean; trouble: Problem[] } {
+  try {
+    return { trusted: owner.judge().trusted, trouble: [] };
+  } catch (error) {
+    return { trusted: false, trouble: [problemFrom(explainFileError(error))] };
+  }
+}
+
 /** Every job, broken ones too, by package. */
 export async function listJobs(library: Library, recentRuns: RecentRuns): Promise<JobSummary[]> {
   const packages = library.packages();
   const shared = sharedIds(packages);
   const summaries: JobSummary[] = [];
   for (const owner of packages) {
-    const { trusted } = owner.judge();
+    const { trusted, trouble } = standingOf(owner);
     for (const job of owner.jobs) {
       const runs = recentRuns(keyOf({ owner, job }), RECENT);
-      summaries.push(summaryOf({ owner, job }, runs, { trusted, shared: shared.has(job.id) }));
+      const summary = summaryOf({ owner, job }, runs, { trusted, shared: shared.has(job.id) });
+      summaries.push({ ...summary, problems: [...trouble, ...summary.problems] });
       await breathe();
     }
   }

@@ -35,7 +35,7 @@ async function groupsOf(instanceFolder: string, onlyStep: string | undefined): P
   for await (const { step, file } of streamRejects(instanceFolder, { step: onlyStep })) {
     if (current?.step !== step || current.file !== file) {
       if (!preambles.has(step)) preambles.set(step, readPreambles(instanceFolder, step));
-      const layout = layoutOf(file, preambles.get(step)!.get(file ?? ''));
+      const layout = layoutOf(preambles.get(step)!.get(file ?? ''));
       const key = JSON.stringify([step, layout.key]);
       if (!groups.has(key)) groups.set(key, { step, inputs: new Set(), layout, rows: 0 });
       current = { step, file, group: groups.get(key)! };
@@ -67,7 +67,7 @@ function freePath([stem, extension]: [string, string]): string {
 
 function ownName({ step, inputs, layout }: Group, folder: string): [string, string] {
   const [first] = inputs;
-  const [stem, extension] = split(basename(first ?? '').replace(/\.gz$/i, ''));
+  const [stem, extension] = split(basename(first ?? '').replace(/\.gz$| \[.*\]$/i, ''));
   return [join(folder, `${inputs.size === 1 && stem ? stem : safeName(step)}-rejects`), layout.extension ?? extension];
 }
 

@@ -1,5 +1,9 @@
-import type { Preamble } from '../artifacts/built-in.ts';
+import { parse } from 'csv-parse/sync';
+import type { Preamble, SheetPlace } from '../artifacts/built-in.ts';
 import { converterFor } from '../artifacts/files/encodings.ts';
+import { safeSheetName } from '../artifacts/formats/excel/addresses.ts';
+import { headerLine, typedCell } from '../artifacts/formats/excel/staged-cells.ts';
+import { workbookBytes } from '../artifacts/formats/excel/write-workbook.ts';
 import { inBlocks, type Pieces } from './saving.ts';
 
 /** How rejected rows are put together so that the reader that rejected them can read them again. */
@@ -64,16 +68,21 @@ function textLayout({ names, text, encoding, lineBreak }: Extract<Preamble, { te
   };
 }
 
-function sheetLayout(names: readonly string[]): RejectLayout {
+/** The table stands where the reader's `sheet` and `range` expect it. A rejected row of a sheet is kept as CSV. */
+function sheetLayout(names: readonly string[], { name, top, left, header }: SheetPlace): RejectLayout {
+  const margin = '\t'.repeat(left);
   return {
     key: JSON.stringify(names),
     extension: '.xlsx',
-    async *write(raws) {
-      const { tableOf, workbookBytes } = await import('../artifacts/formats/excel/write-workbook.ts');
-      async function* rows(): AsyncGenerator<string[]> {
-        for await (const raw of raws()) yield Object.values(JSON.parse(raw));
+    write(raws) {
+      async function* staged(): AsyncGenerator<Buffer> {
+        yield Buffer.from('\n'.repeat(top - 1) + (header ? margin + headerLine(names) : ''));
+        for await (const raw of raws()) {
+          const [cells = []]: string[][] = parse(raw);
+          yield Buffer.from(`${margin}${cells.map((cell) => typedCell(cell, 'text')).join('')}\n`);
+        }
       }
-      yield* workbookBytes([tableOf('Rejects', names, rows)]);
+      return workbookBytes([{ name: safeSheetName(name), header: null, staged }]);
     },
   };
 }
@@ -87,7 +96,7 @@ const LINES: RejectLayout = {
   },
 };
 
-export function layoutOf(file: string | null, preamble: Preamble | undefined): RejectLayout {
-  if (preamble?.text !== undefined) return textLayout(preamble);
-  return preamble && /\.xls[xm]$/i.test(file ?? '') ? sheetLayout(preamble.names) : LINES;
+export function layoutOf(preamble: Preamble | undefined): RejectLayout {
+  if (!preamble) return LINES;
+  return 'sheet' in preamble ? sheetLayout(preamble.names, preamble.sheet) : textLayout(preamble);
 }

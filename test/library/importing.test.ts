@@ -181,6 +181,16 @@ describe('links and removal', () => {
     expect([await names(box.library), box.exists('p/more.xml')]).toEqual([[], true]);
   });
 
+  test('a copy whose files were deleted is listed as broken, beside the others', async () => {
+    const box = shelf({ 'a/one.xml': copyJob('one'), 'b/two.xml': copyJob('two') });
+    const { root } = await importPackage(box.library, box.path('a'));
+    await importPackage(box.library, box.path('b'));
+    fs.rmSync(root, { recursive: true });
+    const [broken, sound] = await listJobs(box.library, () => []);
+    expect([broken.problems[0].code, broken.trusted, sound.problems]).toEqual(['missing-file', false, []]);
+    expect((await importPackage(box.library, box.path('a'))).name).toBe('a');
+  });
+
   test('a package is not removed while it runs, nor with edits unless forced', async () => {
     const box = shelf({ 'p/copy.xml': copyJob() });
     const owner = await importPackage(box.library, box.path('p'));

@@ -3,18 +3,12 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import yazl from 'yazl';
 import { Library } from '../../engine/library/library.ts';
+import { artifact, jsl } from '../support/hosted.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 export const given = (name) => `#{jobParameters['${name}']}`;
 
-export function artifact(element, ref, properties = {}) {
-  const list = Object.entries(properties).map(([name, value]) => `<property name="${name}" value="${value}"/>`);
-  return `<${element} ref="${ref}"><properties>${list.join('')}</properties></${element}>`;
-}
-
-export const jobOf = (id, step) => `<job id="${id}" xmlns="https://jakarta.ee/xml/ns/jakartaee" version="2.0">
-  <step id="work">${step}</step>
-</job>`;
+export const jobOf = (id, step) => jsl(id, `<step id="work">${step}</step>`);
 
 export function copyJob(id = 'copy', { output = given('output'), writer = 'csvWriter', reader = 'csvReader' } = {}) {
   const parts = artifact('reader', reader, { path: given('input') }) + artifact('writer', writer, { path: output });

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { saveSource } from '../../engine/library/editing.ts';
 import { importPackage, linkPackage, trustPackage } from '../../engine/library/importing.ts';
-import { artifact, codeJob, copyJob, given, jobOf, shelf, TELLTALE } from './support.ts';
+import { artifact } from '../support/hosted.ts';
+import { codeJob, copyJob, given, jobOf, shelf, TELLTALE } from './support.ts';
 
 const manifest = (output) => ({ 'p/stepwell.json': JSON.stringify({ parameters: { output } }) });
 const writingTo = (output) => copyJob('copy', { output });
@@ -83,6 +84,7 @@ describe('trust is tied to content', () => {
   test('it survives a touch and an identical import, but not a different one', async () => {
     const box = await trusted();
     fs.utimesSync(join(box.root, 'hello.xml'), 1, 1);
+    box.write(join(box.root, '.DS_Store'), '');
     expect(box.judge().trusted).toBe(true);
     await importPackage(box.library, box.path('p'));
     expect(box.judge().trusted).toBe(true);

@@ -1,6 +1,7 @@
 import type { DataError } from '../../errors.ts';
 import type { Columns } from '../../rows/columns.ts';
 import type { Row } from '../../rows/row.ts';
+import type { SheetPlace } from '../built-in.ts';
 import type { InputFile } from './input-file.ts';
 
 // What a format supplies in order to be read: `new FileReader(settings, context, format)` does the rest.
@@ -23,6 +24,8 @@ export interface Batch {
   entries: Entry[];
   /** The columns of the file, where a header or a schema gives them. The first batch should say. */
   columns?: Columns;
+  /** Only from a workbook. */
+  sheet?: SheetPlace;
   /** The part of the file, from 0 to 1, that is done after this batch. `textBatches` and `file.text()` see to it. */
   done?: number;
   /** Only from `textBatches`: where the text stands after the first `count` entries. */

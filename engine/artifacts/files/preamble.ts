@@ -1,25 +1,25 @@
 import { DataError } from '../../errors.ts';
+import type { Origin } from '../../rows/row.ts';
 import type { Preamble } from '../built-in.ts';
 import type { InputFile } from './input-file.ts';
 import type { Batch, InputFormat } from './input-format.ts';
 
 const HEAD_SIZES = [1 << 16, 1 << 22];
 
-interface FirstRecord {
-  line: number;
-  raw: string;
+interface FirstRecord extends Origin {
   names: readonly string[];
-  /** Undefined for a format that is not text. */
+  /** Only in a text format. */
   encoding: string | undefined;
+  sheet: Batch['sheet'];
 }
 
-function firstIn({ entries, columns }: Batch, { encoding }: InputFile): FirstRecord | undefined {
+function firstIn({ entries, columns, sheet }: Batch, { path, encoding }: InputFile): FirstRecord | undefined {
   const entry = entries.find((candidate) => typeof candidate !== 'string');
   if (entry === undefined) return undefined;
-  const { line = 1, raw = '' } =
-    (entry instanceof DataError ? { ...entry.place, raw: entry.raw } : entry.origin()) ?? {};
+  const origin = entry instanceof DataError ? { ...entry.place, raw: entry.raw } : entry.origin();
+  const { file = path, line = 1, raw = '' } = origin ?? {};
   const names = (entry instanceof DataError ? columns : entry.columns)?.names ?? [];
-  return { line, raw: raw.slice(0, 100), names, encoding };
+  return { file, line, raw: raw.slice(0, 100), names, encoding, sheet };
 }
 
 function textBefore(text: string, { line, raw }: FirstRecord): string | undefined {
@@ -31,6 +31,7 @@ function textBefore(text: string, { line, raw }: FirstRecord): string | undefine
 
 /** Knows what stands before the first record of each of a reader's files, for when one of them has rejects. */
 export class Preambles {
+  /** By the name that rejects give their file, which may include a sheet's. */
   private readonly firsts = new Map<string, FirstRecord>();
   /** The files that were taken up past their start. */
   private readonly joined = new Map<string, InputFile>();
@@ -44,14 +45,14 @@ export class Preambles {
     if (this.firsts.has(file.path)) return;
     if (file.resumeAt || file.range?.start) return void this.joined.set(file.path, file);
     const first = firstIn(batch, file);
-    if (first) this.firsts.set(file.path, first);
+    if (first && !this.firsts.has(first.file)) this.firsts.set(first.file, first);
   }
 
   async of(path: string): Promise<Preamble | undefined> {
     const first = this.firsts.get(path) ?? (await this.reread(path));
     if (!first) return undefined;
-    const { names, encoding } = first;
-    if (encoding === undefined) return { names };
+    const { names, encoding, sheet } = first;
+    if (encoding === undefined) return sheet && { names, sheet };
     const file = Object.assign(this.reopen(path), { encoding });
     for (const size of HEAD_SIZES) {
       const head = (await file.head(size)).toString();

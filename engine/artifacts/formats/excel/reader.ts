@@ -82,6 +82,12 @@ async function* batchesOf(
     let before = 0;
     for (const sheet of sheets) {
       const label = sheets.length === 1 ? file.path : `${file.path} [${sheet.name}]`;
+      const place = {
+        name: sheet.name,
+        top: range.top,
+        left: range.left,
+        header: settings.header ?? !settings.columns,
+      };
       const head: SheetRow[] = [];
       let table: SheetTable | undefined;
       for await (const { rows, done } of workbook.rows(sheet, range)) {
@@ -90,7 +96,7 @@ async function* batchesOf(
         table ??= new SheetTable(head.slice(0, HEAD_ROWS), range, label, file, settings);
         // An empty sheet says nothing of columns, which the next one may.
         if (!table.columns && taken.length === 0) continue;
-        yield { entries: table.entriesOf(taken), columns: table.columns, done: (before + done) / total };
+        yield { entries: table.entriesOf(taken), columns: table.columns, sheet: place, done: (before + done) / total };
       }
       before += sheet.size;
     }
