@@ -1,10 +1,12 @@
 import { resolve } from 'node:path';
-import type { BuiltInContext, BuiltInReader } from '../artifacts/built-in.ts';
+import type { BuiltInContext, BuiltInReader, InputState } from '../artifacts/built-in.ts';
+import { formats } from '../artifacts/formats/declarations.ts';
 import { readerFor } from '../artifacts/formats/by-extension.ts';
 import type { Properties } from '../definition/model.ts';
 import { DataError, StepwellError } from '../errors.ts';
 import type { Columns } from '../rows/columns.ts';
 import type { Row } from '../rows/row.ts';
+import { sameStamp, stampOf } from '../storage/fingerprint.ts';
 import { didYouMean } from '../suggestion.ts';
 import { fixedText } from './compiler/compiler.ts';
 import type { Environment } from './environment.ts';
@@ -12,7 +14,8 @@ import { KeyIndex, Lookup } from './lookup.ts';
 import { formulaError, type Node, nodesOf } from './syntax/tree.ts';
 import { Cell, TextReader } from './values/value.ts';
 
-export const MAX_LOOKUP_ROWS = 2_000_000;
+const MAX_LOOKUP_ROWS = 2_000_000;
+const WITH_SHEET = /^(.*\.xls[xm])#(.+)$/is;
 
 /** Reads one named column of a lookup file's rows, whose shape may change from file to file of a glob. */
 class NamedColumn {
@@ -44,11 +47,19 @@ class NamedColumn {
 /** All that the formulas want of one file, so that it is read once. */
 class LookupFile {
   readonly path: string;
+  /** The reader's. */
+  readonly properties: Properties;
+  inputs: InputState[] | undefined;
   private readonly keys = new Map<string, { column: NamedColumn; index: KeyIndex }>();
   private readonly values = new Map<string, { column: NamedColumn; cells: Cell[] }>();
 
-  constructor(path: string) {
+  /** Takes those of the properties that its format has. */
+  constructor(name: string, properties: Properties) {
+    const [, path = name, sheet] = WITH_SHEET.exec(name) ?? [];
+    const known = formats.find((format) => format.name === readerFor(path))!.properties;
+    const taken = Object.entries(properties).filter(([property]) => Object.hasOwn(known, property));
     this.path = path;
+    this.properties = { ...Object.fromEntries(taken), ...(sheet && { sheet }), path };
   }
 
   /** The lookup finds nothing until the file is read. */
@@ -59,14 +70,14 @@ class LookupFile {
     return new Lookup(keys.get(key)!.index, values.get(value)!.cells);
   }
 
-  async read(context: BuiltInContext, properties: Properties): Promise<void> {
+  async read(context: BuiltInContext): Promise<void> {
     const names = [...this.keys.keys(), ...this.values.keys()];
-    const reader = await context.create<BuiltInReader>(readerFor(this.path), { ...properties, path: this.path }, names);
+    const reader = await context.create<BuiltInReader>(readerFor(this.path), this.properties, names);
     try {
       await reader.open(null);
       await this.readRows(reader);
       reader.mark();
-      for (const input of reader.seal().inputs) context.recordInput(input);
+      this.inputs = reader.seal().inputs;
     } catch (error) {
       // A bad row here would otherwise be blamed on, and skipped as, a row of the step's own input.
       if (!(error instanceof DataError)) throw error;
@@ -90,6 +101,7 @@ class LookupFile {
       }
       for (const { column, index } of keys) index.add(column.cell(row), number, row);
       for (const { column, cells } of values) cells.push(column.cell(row));
+      reader.mark();
     }
   }
 }
@@ -104,19 +116,37 @@ function fixedArgument(environment: Environment, node: Node): string {
   throw formulaError(message, ofRow[0]);
 }
 
+/** The files that this thread last read for a partition. The step's other partitions need not read them again. */
+let kept: { key: string; files: Map<string, LookupFile> } | undefined;
+
+function filesFor(key: string, context: BuiltInContext): Map<string, LookupFile> {
+  const unchanged = ({ inputs }: LookupFile): boolean =>
+    inputs?.every(({ path, stamp }) => sameStamp(stamp, stampOf(path))) ?? false;
+  return context.partition && kept?.key === key && [...kept.files.values()].every(unchanged) ? kept.files : new Map();
+}
+
 export async function loadLookups(
   calls: readonly Node[],
   environment: Environment,
   context: BuiltInContext,
   properties: Properties,
 ): Promise<void> {
-  const files = new Map<string, LookupFile>();
-  for (const call of calls) {
-    const [name, key, value] = [0, 1, 3].map((index) => fixedArgument(environment, call.parts[index]));
+  const wanted = calls.map(({ parts }) => [0, 1, 3].map((index) => fixedArgument(environment, parts[index])));
+  const key = JSON.stringify([context.stagingTag, context.job.executionId, wanted, properties]);
+  const files = filesFor(key, context);
+  calls.forEach((call, index) => {
+    const [name, keyColumn, valueColumn] = wanted[index];
     if (name.trim() === '') throw formulaError('The name of the lookup file is blank.', call.parts[0]);
-    const path = resolve(context.workingFolder, name);
-    if (!files.has(path)) files.set(path, new LookupFile(path));
-    environment.addLookup(call, files.get(path)!.want(call, key, value));
+    if (!files.has(name)) files.set(name, new LookupFile(resolve(context.workingFolder, name), properties));
+    environment.addLookup(call, files.get(name)!.want(call, keyColumn, valueColumn));
+  });
+  const unused = Object.keys(properties).find((name) =>
+    [...files.values()].every((file) => !(name in file.properties)),
+  );
+  if (unused) throw new StepwellError('bad-property', `No lookup file's reader has the property "${unused}".`);
+  for (const file of files.values()) {
+    if (!file.inputs) await file.read(context);
+    for (const input of file.inputs!) context.recordInput(input);
   }
-  for (const file of files.values()) await file.read(context, properties);
+  kept = context.partition ? { key, files } : undefined;
 }

@@ -24,7 +24,7 @@ const transform = declare({
     },
     'lookup.<property>': {
       type: 'text',
-      description: 'A property for the readers of lookup files, such as lookup.sheet or lookup.encoding.',
+      description: 'A property for the readers of lookup files, such as lookup.encoding or lookup.decimalMark.',
     },
   },
   async create(settings, context) {

@@ -99,8 +99,8 @@ export class Transform implements BuiltInProcessor {
   async open(columns: Columns | null): Promise<Columns | null> {
     this.environment ??= await prepare(formulasOf(this.rules), this.context, this.lookupProperties);
     if (columns && columns.names.length > 0) return this.onValues.forColumns(columns).output;
-    // Without a header, all but the names of the columns can still be checked.
-    const { output } = this.onValues.forColumns(new Columns(this.neededColumns));
+    // Without a header, all but the names of the columns can still be checked. `*` stands for those not named.
+    const { output } = this.onValues.forColumns(new Columns([...this.neededColumns, '*']));
     return this.rules.select?.every(({ kind }) => kind === 'one') ? output : columns;
   }
 

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { DataError, ValidationError } from '../../errors.ts';
+import { ValidationError } from '../../errors.ts';
 import type { Row } from '../../rows/row.ts';
 import type { Environment } from '../environment.ts';
 import { type ArgumentType, findFunction } from '../signatures.ts';
-import { formulaError, type NodeOf } from '../syntax/tree.ts';
+import { beforeRows, type NodeOf } from '../syntax/tree.ts';
 import { meaningsOf } from '../values/comparison.ts';
 import { fromWhole, isDecimal, toWhole } from '../values/decimal.ts';
 import { Moment } from '../values/moment.ts';
@@ -26,11 +26,7 @@ function libraryCall(operands: Operands, environment: Environment, node: Call, p
   const { program } = operands;
   const { takes, gives } = findFunction(node.name)!;
   const implementation = environment.implementation(node.name);
-  try {
-    implementation.check?.(...parts.map(({ given }) => given?.text));
-  } catch (error) {
-    throw error instanceof DataError ? formulaError(error.message, node) : error;
-  }
+  beforeRows(node, () => implementation.check?.(...parts.map(({ given }) => given?.text)));
   const setUps: string[] = [];
   const blanks: string[] = [];
   const values = parts.map((part, index) => {

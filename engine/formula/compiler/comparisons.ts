@@ -1,5 +1,5 @@
 import { remembering } from '../functions/library.ts';
-import type { Comparator } from '../syntax/tree.ts';
+import { beforeRows, type Comparator } from '../syntax/tree.ts';
 import {
   equalDates,
   equalNumbers,
@@ -122,6 +122,11 @@ export function between(operands: Operands, [subject, low, high]: Operand[]): st
 const likeTestOf = remembering(likeTest);
 
 export function like({ program }: Operands, [text, pattern]: Operand[]): string {
-  if (pattern.given) return program.call(likeTest(pattern.given.text), text.as('text'));
+  const { given, node } = pattern;
+  if (given)
+    return program.call(
+      beforeRows(node, () => likeTest(given.text)),
+      text.as('text'),
+    );
   return `${program.call(likeTestOf, pattern.as('text'))}(${text.as('text')})`;
 }

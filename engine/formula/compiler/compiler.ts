@@ -1,11 +1,10 @@
-import { DataError } from '../../errors.ts';
 import { columnKey, Columns } from '../../rows/columns.ts';
 import { readNumber } from '../../rows/numbers.ts';
 import type { Row } from '../../rows/row.ts';
 import { didYouMean } from '../../suggestion.ts';
 import type { Environment } from '../environment.ts';
 import { findFunction } from '../signatures.ts';
-import { formulaError, type Node, type NodeOf } from '../syntax/tree.ts';
+import { beforeRows, formulaError, type Node, type NodeOf } from '../syntax/tree.ts';
 import { decimalOf, divide, multiply, negate, roundQuotient } from '../values/decimal.ts';
 import { minus, plus } from '../values/sums.ts';
 import { Cell, GivenTextReader } from '../values/value.ts';
@@ -125,9 +124,20 @@ export class Compiler {
   private arithmetic(node: NodeOf<'arithmetic'>, parts: Operand[]): Operand {
     const { operands, program } = this;
     const helper = { '+': plus, '-': minus, '*': multiply, '/': divide }[node.operator];
-    const numbers = helper === multiply || helper === divide || parts.every(({ type }) => type === 'number');
-    const type = numbers ? 'number' : 'amount';
-    return operands.computed(node, type, program.call(helper, ...parts.map((part) => part.as(type))));
+    if (helper === multiply || helper === divide || parts.every(({ type }) => type === 'number')) {
+      return operands.computed(node, 'number', program.call(helper, ...parts.map((part) => part.as('number'))));
+    }
+    // A blank number is zero, but a blank date makes the result blank.
+    const blanks: string[] = [];
+    const amounts = parts.map((part) => {
+      const kind = part.column === undefined ? part.type : operands.columns.kinds[part.column];
+      if (kind === 'number') return `(${part.as('amount')} ?? 0)`;
+      if (kind !== 'date' && kind !== 'datetime') return part.as('amount');
+      const date = program.variable();
+      blanks.push(`(${date} = ${part.as('amount')}) === null ? null : `);
+      return date;
+    });
+    return operands.computed(node, 'amount', `(${blanks.join('')}${program.call(helper, ...amounts)})`);
   }
 
   private roundedQuotient(node: NodeOf<'call'>): Operand | undefined {
@@ -148,9 +158,5 @@ export function compileText(environment: Environment, formula: Node, columns: Co
 
 /** The text of a formula that uses no row. */
 export function fixedText(environment: Environment, formula: Node): string {
-  try {
-    return compileText(environment, formula, new Columns([]))(undefined as never);
-  } catch (error) {
-    throw error instanceof DataError ? formulaError(error.message, formula) : error;
-  }
+  return beforeRows(formula, () => compileText(environment, formula, new Columns([]))(undefined as never));
 }

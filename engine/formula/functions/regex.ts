@@ -1,10 +1,10 @@
 import { ConversionError, StepwellError } from '../../errors.ts';
 import { finishesWithin } from '../../time-limit.ts';
-import { limitedText } from '../values/value.ts';
+import { MAX_PATTERN_LENGTH } from '../values/like.ts';
+import { limitedText, limitLength, MAX_TEXT_LENGTH } from '../values/value.ts';
 import { type Implementation, type Library, remembering } from './library.ts';
 import { safeLength } from './regex-cost.ts';
 
-const MAX_PATTERN_LENGTH = 2000;
 const TIME_LIMIT_SECONDS = 2;
 
 interface Pattern {
@@ -83,7 +83,14 @@ export const library: Library = {
   }),
   regex_replace: checked(3, (text: string, source: string, replacement: string, flags = '') => {
     const { regex, safeLength } = patternsOf(flags)(source);
-    const replace = (): string => text.replace(regex, templateOf(replacement));
+    const replace = (): string => {
+      // Only what could grow past the limit is counted first.
+      if (text.length * replacement.length > MAX_TEXT_LENGTH) {
+        const groups = replacement.match(/[$\\][\d<]/g)?.length ?? 0;
+        limitLength(Math.max((text.match(regex)?.length ?? 0) * replacement.length, groups * text.length));
+      }
+      return text.replace(regex, templateOf(replacement));
+    };
     return limitedText(text.length <= safeLength ? replace() : watched(source, text, replace));
   }),
 };

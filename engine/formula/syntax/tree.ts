@@ -1,4 +1,4 @@
-import { StepwellError } from '../../errors.ts';
+import { DataError, StepwellError } from '../../errors.ts';
 
 /** A formula's text, and the property that holds it. */
 export interface Source {
@@ -44,6 +44,15 @@ export function formulaError(message: string, { source, start }: Span, code = 'b
   const after = text.slice(start, start + EXCERPT) + (text.length > start + EXCERPT ? '…' : '');
   const where = `At character ${Array.from(text.slice(0, start)).length + 1}${property ? ` of ${property}` : ''}`;
   return new StepwellError(code, `${message} ${where}: ${`${before}▶${after}`.replace(/\s/g, ' ')}`);
+}
+
+/** Does work that needs no row, so that whatever would reject one is a fault of the formula. */
+export function beforeRows<Result>(span: Span, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof DataError ? formulaError(error.message, span) : error;
+  }
 }
 
 export function textOfSpan({ source, start, end }: Span): string {

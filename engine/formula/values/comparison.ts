@@ -40,7 +40,7 @@ export type Meaning = Decimal | Moment;
 /** The number or date that a cell holds: none for other text, and several where its spelling is ambiguous. */
 export function meaningsOf({ text, reader }: Cell): Meaning[] {
   if (!/\d/.test(text)) return [];
-  const sure = reader.plainNumber(text) ?? reader.tryDate(text) ?? reader.tryNumber(text);
+  const sure = reader.tryNumber(text) ?? reader.tryDate(text);
   if (sure != null) return [sure];
   const numbers = Object.values(numberReadings(text)).filter(Boolean);
   const dates = [...new Set(Object.values(dateReadings(text)).filter(Boolean))];

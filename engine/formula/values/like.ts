@@ -1,5 +1,7 @@
+import { ConversionError } from '../../errors.ts';
 import { fold } from './comparison.ts';
 
+export const MAX_PATTERN_LENGTH = 2000;
 const PIECES = /\\[%_\\]|./gsu;
 
 function sourceOf(piece: string): string {
@@ -11,6 +13,9 @@ function sourceOf(piece: string): string {
  * pattern can take long.
  */
 export function likeTest(pattern: string): (text: string) => boolean {
+  if (pattern.length > MAX_PATTERN_LENGTH) {
+    throw new ConversionError(`A pattern may have ${MAX_PATTERN_LENGTH} characters.`);
+  }
   const runs = [''];
   for (const piece of fold(pattern).match(PIECES) ?? []) {
     if (piece === '%') runs.push('');

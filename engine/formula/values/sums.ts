@@ -27,6 +27,8 @@ export function plus(a: Amount, b: Amount): Amount {
 }
 
 export function minus(a: Amount, b: Amount): Amount {
+  // A blank that is taken from a date is most likely a date too.
+  if (b === null && a instanceof Moment) return null;
   if (!(b instanceof Moment)) return plus(a, negate(b));
   if (a instanceof Moment) return daysApart(a, b);
   if (a === null) return null;

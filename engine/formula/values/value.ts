@@ -70,7 +70,7 @@ export class TextReader {
     const plain = this.plainNumber(text);
     if (plain !== undefined) return plain;
     if (text.trim() === '') return null;
-    const canonical = readNumber(text, this.spelling);
+    const canonical = /^\d+[-/]\d/.test(text) ? undefined : readNumber(text, this.spelling);
     return canonical === undefined ? undefined : decimalOf(canonical);
   }
 

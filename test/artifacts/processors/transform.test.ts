@@ -94,6 +94,21 @@ test.each([
   expect((await run(input, { select })).csv).toBe(expected);
 });
 
+test('results are right whether cells repeat or not', async () => {
+  // Enough distinct cells to collide in a memo and make it stand aside, at every length around its limit.
+  const cells = Array.from(
+    { length: 30_000 },
+    (_, row) => 'é'.repeat(row % 3) + 'x'.repeat(row % 29) + (row % (row < 9000 ? 7 : 9973)),
+  );
+  const { csv } = await run(`a\n${cells.join('\n')}\n"q""1"\nq""1\n`, { select: 'upper(a) as a' });
+  expect(csv).toBe(`a\n${cells.join('\n').toUpperCase()}\n"Q""1"\n"Q""""1"\n`);
+});
+
+test('a cell that is rejected once is rejected each time', async () => {
+  const { csv, rejects } = await run('a\n2026-01-01\nsoon\nsoon\n2026-01-01\n', { select: 'year(a) as y' });
+  expect([csv, rejects.length]).toEqual(['y\n2026\n2026\n', 2]);
+});
+
 test('a declared column is read once, not again in the spelling of its file', async () => {
   const { csv } = await run('a;b\n1,234;2,5\n', { select: 'a * b as n' }, { reader: { types: 'a decimal' } });
   expect(csv).toBe('n\n3.085\n');
@@ -140,6 +155,35 @@ describe('lookup', () => {
       recordInput: (input) => inputs.push(input),
     });
     expect(inputs).toMatchObject([{ path: expect.stringMatching(/rates\.csv$/), checksum: expect.any(Number) }]);
+  });
+
+  test.each(['excel', 'json', 'xml', 'parquet'])('the file may be %s', async (format) => {
+    const bench = harness({}, { job: { parameters: {} } });
+    const path = `rates.${format === 'excel' ? 'xlsx' : format}`;
+    const sheet = format === 'excel' ? { sheet: 'March' } : {};
+    await bench.write(`${format}Writer`, { path, ...sheet }, [
+      { id: 7, rate: 1.25 },
+      { id: 8, rate: 2 },
+    ]);
+    const select = `2 * lookup('${path}${sheet.sheet ? '#March' : ''}', id, k, rate) as n`;
+    const transform = await bench.create('transform', { select });
+    await transform.open(null);
+    expect(transform.processItem({ k: '7.0' }).text(0)).toBe('2.5');
+  });
+
+  test('partitions of one thread read the file once, unless it changes', async () => {
+    const bench = harness({ 'r.csv': 'id,v\n1,old\n' });
+    let reads = 0;
+    const create = (ref, properties) => (reads++, bench.create(ref, properties));
+    const valueIn = async (index) => {
+      const properties = { select: "lookup('r.csv', id, k, v)" };
+      const transform = await bench.create('transform', properties, { partition: { index }, create });
+      await transform.open(null);
+      return transform.processItem({ k: 1 }).text(0);
+    };
+    expect([await valueIn(0), await valueIn(1), reads]).toEqual(['old', 'old', 1]);
+    bench.box.write('r.csv', 'id,v\n1,newer\n');
+    expect(await valueIn(2)).toBe('newer');
   });
 
   test('its reader takes properties', async () => {
