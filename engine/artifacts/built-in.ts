@@ -64,6 +64,8 @@ export interface InputState {
    */
   consumed?: { bytes: number; checksum: number; encoding?: string };
   rows?: number;
+  /** The pattern that matched it, where no property declares that, as in a query. */
+  pattern?: string;
 }
 
 export interface ReaderCheckpoint {

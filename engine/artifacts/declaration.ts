@@ -36,6 +36,8 @@ export interface Declaration<Declared extends PropertyDeclarations = PropertyDec
   role: Role;
   description: string;
   properties: Declared;
+  /** For a batchlet that hands its output to a built-in writer: that writer, under whose name the output is declared. */
+  writerOf?(settings: SettingsOf<Declared>): { ref: string; properties: Record<string, string> };
   /** Imports the implementation on demand, and builds it. */
   create(settings: SettingsOf<Declared>, context: BuiltInContext): Promise<object>;
 }

@@ -1,8 +1,11 @@
 import { allSteps, type ArtifactRef, type Job, type Step, type StepWork } from '../definition/model.ts';
 import { StepwellError } from '../errors.ts';
 import type { DeclaredFile } from './built-in.ts';
+import type { PropertyDeclarations, SettingsOf } from './declaration.ts';
 import { type ArtifactHome, locate } from './locator.ts';
 import { propertyOf, settingsOf } from './settings.ts';
+
+const BUILT_INS: ArtifactHome = { folders: [], aliases: {} };
 
 /** The artifacts that do a step's work. */
 export function workersOf({ body }: StepWork): ArtifactRef[] {
@@ -41,8 +44,11 @@ export function filesDeclaredBy(
     const { declaration } = location;
     return whereKnown(() => {
       const settings = settingsOf(declaration, artifact, workingFolder);
-      return Object.entries(settings).flatMap(([name, path]) => {
+      const writer = declaration.writerOf?.(settings as SettingsOf<PropertyDeclarations>);
+      return Object.entries(settings).flatMap(([name, path]): DeclaredFile[] => {
         const { type } = propertyOf(declaration, name)!;
+        if (writer && type === 'output')
+          return filesDeclaredBy(step, [{ ...artifact, ...writer }], BUILT_INS, workingFolder);
         const isFile = (type === 'input' || type === 'output') && typeof path === 'string';
         return isFile ? [{ step, ref: declaration.name, direction: type, path, settings }] : [];
       });

@@ -53,7 +53,8 @@ export async function inputsChanged(instanceFolder: string, declared: readonly D
     }
     if (inputs.length === 0) continue;
     const { matchingFiles } = await import('../artifacts/files/globs.ts');
-    for (const { path } of declared.filter((file) => file.step === step && file.direction === 'input')) {
+    const paths = declared.filter((file) => file.step === step && file.direction === 'input').map(({ path }) => path);
+    for (const path of new Set([...paths, ...inputs.flatMap(({ pattern }) => pattern ?? [])])) {
       if ((await matchingFiles(path, declared)).some((match) => !files.has(match))) return true;
     }
   }

@@ -1,4 +1,8 @@
+import type { ArtifactRef } from '../../definition/model.ts';
+import { StepwellError } from '../../errors.ts';
 import { type Declaration, declare, type PropertyDeclarations, type SettingsOf } from '../declaration.ts';
+import { writerFor } from '../formats/by-extension.ts';
+import { familyOf } from '../settings.ts';
 import { queryProperties } from '../sql/declarations.ts';
 import { argumentsProblem } from './argument-list.ts';
 
@@ -59,13 +63,22 @@ export type SqlSettings = SettingsOf<typeof sqlProperties>;
 export type FilesSettings = SettingsOf<typeof filesProperties>;
 export type CommandSettings = SettingsOf<typeof commandProperties>;
 
+function writerOf(settings: SqlSettings): Pick<ArtifactRef, 'ref' | 'properties'> {
+  const { path, writer = writerFor(path) } = settings;
+  if (!writer.endsWith('Writer'))
+    throw new StepwellError('bad-property', `"writer" must name a writer, such as csvWriter.`);
+  return { ref: writer, properties: { ...familyOf(settings, 'writer'), path } };
+}
+
 export const batchlets: Declaration[] = [
   declare({
     name: 'sql',
     role: 'batchlet',
     description: 'Joins, sorts, groups or dedupes files with a query, and writes the result to a file.',
     properties: sqlProperties,
-    create: async (settings, context) => new (await import('./sql.ts')).SqlBatchlet(settings, context),
+    writerOf,
+    create: async (settings, context) =>
+      new (await import('./sql.ts')).SqlBatchlet(settings, writerOf(settings), context),
   }),
   declare({
     name: 'files',

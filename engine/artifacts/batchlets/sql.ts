@@ -1,10 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import type { ArtifactRef } from '../../definition/model.ts';
 import { DataError, StepwellError } from '../../errors.ts';
 import type { BuiltInContext, BuiltInWriter, WriterCheckpoint } from '../built-in.ts';
-import { writerFor } from '../formats/by-extension.ts';
 import type { Batchlet } from '../interfaces.ts';
-import { familyOf } from '../settings.ts';
 import { type QueryResult, runQuery } from '../sql/query.ts';
 import { ResultShape } from '../sql/result.ts';
 import { readTransfer } from '../sql/transfer.ts';
@@ -16,6 +15,7 @@ export class SqlBatchlet implements Batchlet {
 
   constructor(
     private readonly settings: SqlSettings,
+    private readonly writer: Pick<ArtifactRef, 'ref' | 'properties'>,
     private readonly context: BuiltInContext,
   ) {
     this.resultFile = join(context.scratchFolder, 'query-result');
@@ -24,10 +24,7 @@ export class SqlBatchlet implements Batchlet {
   async process(): Promise<void> {
     const { settings, context } = this;
     try {
-      const writer = await context.create<BuiltInWriter>(settings.writer ?? writerFor(settings.path), {
-        ...familyOf(settings, 'writer'),
-        path: settings.path,
-      });
+      const writer = await context.create<BuiltInWriter>(this.writer.ref, this.writer.properties);
       // Opening shows a target that cannot be replaced, before the long work.
       await writer.open(null, null).finally(() => writer.close());
       const result = await runQuery(settings, context, this.resultFile);

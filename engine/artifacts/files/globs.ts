@@ -24,6 +24,7 @@ function isPattern(path: string): boolean {
 async function search(
   pattern: string,
   declared: readonly DeclaredFile[],
+  readingStep = (): string | undefined => undefined,
 ): Promise<{ files: string[]; leftOut: string[] }> {
   if (!isPattern(pattern)) return { files: fs.existsSync(pattern) ? [pattern] : [], leftOut: [] };
   const { glob } = await import('tinyglobby');
@@ -48,12 +49,13 @@ async function search(
   let files = matches.filter((path) => !isOutput(path));
   if (files.length === 0) {
     // A pattern that matches nothing else is meant for what earlier steps wrote.
-    const reader = declared.find(({ direction, path }) => direction === 'input' && path === pattern);
+    const reader =
+      declared.find(({ direction, path }) => direction === 'input' && path === pattern)?.step ?? readingStep();
     const isLaterOutput = writtenBy(
       declared.slice(
         Math.max(
           0,
-          declared.findIndex(({ step }) => step === reader?.step),
+          declared.findIndex(({ step }) => step === reader),
         ),
       ),
     );
@@ -71,9 +73,9 @@ export async function matchingFiles(pathOrGlob: string, declaredFiles: readonly 
 /** As `matchingFiles`, but fails on no match, or on a count other than the expected one. */
 export async function requiredFiles(
   { path, expectFiles }: { path: string; expectFiles?: number },
-  context: Pick<BuiltInContext, 'declaredFiles' | 'note'>,
+  context: Pick<BuiltInContext, 'declaredFiles' | 'note' | 'step'>,
 ): Promise<string[]> {
-  const { files, leftOut } = await search(path, context.declaredFiles());
+  const { files, leftOut } = await search(path, context.declaredFiles(), () => context.step.stepName);
   const place = { file: path };
   const names = (paths: string[]): string =>
     paths

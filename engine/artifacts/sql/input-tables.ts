@@ -123,7 +123,8 @@ export class InputTables {
       }
       reader.mark();
       const { inputs, passedOver } = reader.seal();
-      this.inputs.push(...inputs);
+      for (const input of inputs)
+        this.inputs.push(input.path === properties.path ? input : { ...input, pattern: properties.path });
       for (const [kind, count] of Object.entries(passedOver))
         this.passedOver[kind] = (this.passedOver[kind] ?? 0) + count;
       this.names.push(...intake.names);

@@ -68,7 +68,7 @@ export function sourcesOf(
   const tables = familyOf(settings, 'table');
   const pathOf = (node: Node): string | undefined => {
     const name = node.table_name!;
-    if (parameterTables.has(node)) return parameterValue(context.job.parameters, name);
+    if (parameterTables.has(node)) return parameterValue(context.job.parameters, parameterTables.get(node)!);
     const declared = Object.keys(tables).find((key) => !key.includes('.') && sameName(key, name));
     return declared ? tables[declared] : /[./\\]/.test(name) ? name : undefined;
   };

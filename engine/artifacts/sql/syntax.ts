@@ -48,11 +48,11 @@ export interface Node {
 }
 
 export interface Syntax {
-  /** The query as DuckDB read it. It differs from what was written only by a space for the `$` of a table. */
+  /** The query as DuckDB read it. It differs from what was written only in the `$` of a table. */
   text: string;
   root: Node;
-  /** The tables that were written `$name`. */
-  parameterTables: Set<Node>;
+  /** The tables that were written `$name`, each with that name. */
+  parameterTables: Map<Node, string>;
 }
 
 /** Calls `visit` for each node directly below this one. */
@@ -116,15 +116,22 @@ export async function parse(database: Database, query: string): Promise<Syntax> 
     );
   }
   const blanked = new Map<number, DatabaseError>();
+  const reserved = new Set<number>();
   for (;;) {
     const { error, error_type, error_message, location, statements = [] } = await serialize(database, String(bytes));
     if (error && error_type === 'parser') {
       const failure = new DatabaseError({ exception_type: 'Parser', exception_message: error_message, location });
       // SQL has no parameters for tables, so `from $orders` stops the parser at the `$`.
       const at = location ? JSON.parse(location)[0] : -1;
-      if (bytes[at] !== 0x24) throw failure;
-      bytes[at] = 0x20;
-      blanked.set(at + 1, failure);
+      if (bytes[at] === 0x24) {
+        bytes[at] = 0x20;
+        blanked.set(at + 1, failure);
+      } else if (blanked.has(at) && !reserved.has(at)) {
+        // The name is a reserved word, such as `in`, so the table becomes `_in`.
+        bytes[at - 1] = 0x5f;
+        blanked.set(at - 1, blanked.get(at)!).delete(at);
+        reserved.add(at - 1);
+      } else throw failure;
       continue;
     }
     if (statements.length !== 1) {
@@ -134,8 +141,10 @@ export async function parse(database: Database, query: string): Promise<Syntax> 
       throw new StepwellError('bad-query', `The query must be one SELECT. ${advice}`);
     }
     const root = statements[0].node;
-    const parameterTables = new Set(
-      nodesOf(root).filter((node) => node.type === 'BASE_TABLE' && blanked.delete(node.query_location!)),
+    const parameterTables = new Map(
+      nodesOf(root)
+        .filter((node) => node.type === 'BASE_TABLE' && blanked.delete(node.query_location!))
+        .map((node) => [node, node.table_name!.slice(reserved.has(node.query_location!) ? 1 : 0)]),
     );
     if (blanked.size > 0) throw [...blanked.values()][0];
     return { text: String(bytes), root, parameterTables };

@@ -129,8 +129,8 @@ describe('parameters are bound', () => {
   });
 
   test('a parameter can name a file, and stays a value elsewhere', async () => {
-    const query = 'select orders.a, $day, extract(year from $day) as y from $orders, $more;';
-    const parameters = { orders: 't.csv', more: "it's [1].csv", day: '2026-01-31' };
+    const query = 'select orders.a, $day, extract(year from $day) as y from $orders, $in;';
+    const parameters = { orders: 't.csv', in: "it's [1].csv", day: '2026-01-31' };
     expect(await answer({ 't.csv': 'a|1', "it's [1].csv": 'b|2' }, query, {}, parameters)).toBe(
       'a,day,y|1,2026-01-31,2026',
     );
