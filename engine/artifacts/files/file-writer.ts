@@ -67,7 +67,8 @@ export class FileWriter implements BuiltInWriter {
     try {
       for (let index = 0; index < items.length; index++) {
         const item = items[index];
-        this.write(item instanceof Row ? item : rowOf(item), buffer);
+        if (item instanceof Row) this.write(item, buffer);
+        else if (!this.writeObject(item, buffer)) this.write(rowOf(item), buffer);
       }
     } catch (error) {
       if (error instanceof DataError) Object.assign(error, { itemIndex: this.rows - rows });
@@ -125,6 +126,17 @@ export class FileWriter implements BuiltInWriter {
     this.encoding.check?.(out.bytes.subarray(start, out.length));
     if (frame >= 0) this.split!.closeFrame(frame, out);
     this.rows++;
+  }
+
+  private writeObject(item: unknown, out: OutputBuffer): boolean {
+    const encoder = this.layout?.encoder;
+    if (!encoder?.writeObject || encoder.separator || this.split || this.encoding.check) return false;
+    if (!item || Object.getPrototypeOf(item) !== Object.prototype) return false;
+    const { length } = out;
+    const written = encoder.writeObject(item as Record<string, unknown>, out);
+    if (written) this.rows++;
+    else out.length = length;
+    return written;
   }
 
   private layOut(columns: Columns, bodyStart: number): Layout {

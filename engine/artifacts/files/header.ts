@@ -59,7 +59,10 @@ function headerByShape(lines: readonly Line[], first: number): { index: number; 
     const line = lines[index];
     const width = filled(line);
     const setOff = isBlank(lines[index - 1]);
-    if (width > widestAbove && (filled(lines[first]) === 1 || setOff || line.length > longestAbove)) {
+    if (
+      width > widestAbove &&
+      (filled(lines[first]) <= Math.max(1, width - 2) || setOff || line.length > longestAbove)
+    ) {
       const rows = lines.slice(index + 1, index + 11).filter((row) => !isBlank(row));
       const fitting = rows.filter((row) => row.length === line.length || filled(row) > widestAbove);
       if (2 * fitting.length > rows.length && !line.some(isValue)) {

@@ -13,6 +13,8 @@ export interface Encoder {
   footer?: string;
   /** Throws a `DataError` for a value that the format cannot hold; what it wrote of the row is undone. */
   write(row: Row, out: OutputBuffer): void;
+  /** A short cut for a user's plain object, with the bytes that `write` would give. False, at any point, declines it. */
+  writeObject?(item: Record<string, unknown>, out: OutputBuffer): boolean;
 }
 
 /** The whole of one output as staged: header, rows and footer, in UTF-8. */

@@ -170,6 +170,21 @@ test.each([
   await reader.close();
 });
 
+test('rows stay whole until a mark passes them, however far reading goes on', async () => {
+  const lines = Array.from({ length: 9000 }, (_, id) => `${id},${'x'.repeat(id % 400)}`);
+  const reader = await harness({ 'in.csv': `id,text\n${lines.join('\n')}` }).create('csvReader', { path: 'in.csv' });
+  await reader.open(null);
+  const seen = [];
+  for (const size of [1, 700, 10, 2500, 3, 1500, 900, 3386]) {
+    const chunk = [];
+    while (chunk.length < size) chunk.push(await reader.readItem());
+    seen.push(...chunk.map((row) => `${row.text(0)},${row.text(1)}`));
+    reader.mark();
+  }
+  await reader.close();
+  expect(seen.findIndex((line, id) => line !== lines[id])).toBe(-1);
+});
+
 test('progress follows bytes, over all attempts', async () => {
   const h = harness({ 'in.csv': 'line\n'.repeat(10) });
   const properties = { path: 'in.csv', header: 'false' };

@@ -1,7 +1,7 @@
 import { ByteRow } from '../../../rows/byte-row.ts';
 import type { Columns } from '../../../rows/columns.ts';
-import { ComputedRow, MAX_PRINTED_NUMBER } from '../../../rows/computed-row.ts';
-import { numberReadings } from '../../../rows/numbers.ts';
+import { ComputedRow, MAX_PRINTED_NUMBER, printNumber } from '../../../rows/computed-row.ts';
+import { numberReadings, plainNumber } from '../../../rows/numbers.ts';
 import type { Row } from '../../../rows/row.ts';
 import { ValueRow } from '../../../rows/value-row.ts';
 import { OutputBuffer } from '../../files/output-buffer.ts';
@@ -37,7 +37,7 @@ function runEnds(sources: Int32Array): Int32Array {
 /** Writes a delimiter after every cell, and then turns the last one into the end of the line. */
 export class CsvEncoder implements Encoder {
   header = '';
-  private readonly count: number;
+  private readonly names: readonly string[];
   private readonly delimiter: string;
   /** -1 where no cell is simply copied: the delimiter has several bytes or could be in a number, or all get quotes. */
   private readonly delimiterByte: number;
@@ -49,7 +49,7 @@ export class CsvEncoder implements Encoder {
   private runEnds: Int32Array;
 
   constructor(columns: Columns, settings: CsvWriterSettings & { delimiter: string }) {
-    this.count = columns.names.length;
+    this.names = columns.names;
     this.delimiter = settings.delimiter;
     this.quoteAll = settings.quoting === 'all';
     this.delimiterByte = /^[\t -,/:-~]$/.test(this.delimiter) && !this.quoteAll ? this.delimiter.charCodeAt(0) : -1;
@@ -57,7 +57,7 @@ export class CsvEncoder implements Encoder {
     this.crlf = settings.lineEnd ? settings.lineEnd === 'crlf' : this.excel;
     this.inOrder = this.sources = Int32Array.from(columns.names.keys());
     this.runEnds = runEnds(this.sources);
-    if (settings.header && this.count > 0) {
+    if (settings.header && this.names.length > 0) {
       const out = new OutputBuffer();
       this.write(new ValueRow(columns, columns.names, null), out);
       this.header = out.bytes.toString('utf8', 0, out.length);
@@ -66,15 +66,36 @@ export class CsvEncoder implements Encoder {
 
   write(row: Row, out: OutputBuffer): void {
     const start = out.length;
-    if (this.delimiterByte < 0 || this.count === 0) {
+    if (this.delimiterByte < 0 || this.names.length === 0) {
       this.writeSlowly(row, out);
     } else if (row instanceof ComputedRow && row.source instanceof ByteRow) {
       this.copyCells(row.source, row.projection.sources, row, out);
     } else if (row instanceof ByteRow) {
       this.copyCells(row, this.inOrder, undefined, out);
     } else {
-      for (let cell = 0; cell < this.count; cell++) this.writeText(row.text(cell), out);
+      for (let cell = 0; cell < this.names.length; cell++) this.writeText(row.text(cell), out);
     }
+    this.endLine(start, out);
+  }
+
+  writeObject(item: Record<string, unknown>, out: OutputBuffer): boolean {
+    const { names } = this;
+    const start = out.length;
+    let cell = 0;
+    if (this.delimiterByte < 0) return false;
+    for (const name in item) {
+      const value = item[name];
+      if (name !== names[cell++]) return false;
+      if (typeof value === 'string') this.writeText(value, out);
+      else if (Number.isFinite(value)) this.writeNumber(value as number, out);
+      else return false;
+    }
+    if (cell < names.length || cell === 0) return false;
+    this.endLine(start, out);
+    return true;
+  }
+
+  private endLine(start: number, out: OutputBuffer): void {
     const { bytes } = out;
     let at = out.length - 1;
     // An empty line would be read as no row at all.
@@ -152,22 +173,56 @@ export class CsvEncoder implements Encoder {
     else this.writeText(row.text(cell), out);
   }
 
-  /** Text is encoded here, as a call to the encoder costs more than a short cell does. */
-  private writeText(given: string, out: OutputBuffer): void {
-    const text = this.excel ? defused(given) : given;
-    const { length } = text;
-    out.reserve(3 * length + SLACK);
-    const { bytes } = out;
-    const { delimiterByte } = this;
-    let at = out.length;
-    for (let index = 0; index < length; index++) {
-      const code = text.charCodeAt(index);
-      if (code > 127 || code === delimiterByte || code === QUOTE || code <= CR) {
-        return this.endCell(out.length + bytes.write(this.quoted(text), out.length), out);
-      }
-      bytes[at++] = code;
+  private writeText(text: string, out: OutputBuffer): void {
+    const safe = this.excel ? defused(text) : text;
+    out.reserve(3 * safe.length + SLACK);
+    let end = this.encode(safe, out.bytes, out.length, false);
+    if (end < 0) {
+      out.bytes[out.length] = QUOTE;
+      end = this.encode(safe, out.bytes, out.length + 1, true);
+      out.bytes[end++] = QUOTE;
     }
-    this.endCell(at, out);
+    this.endCell(end, out);
+  }
+
+  /** Gives the end of the encoded text, or -1 if it needs quotes that it has not got. A cell is too short for a native call. */
+  private encode(text: string, bytes: Buffer, start: number, quoted: boolean): number {
+    const { delimiterByte } = this;
+    let at = start;
+    for (let index = 0; index < text.length; index++) {
+      const code = text.charCodeAt(index);
+      if (code < 0x80) {
+        if (code === delimiterByte || (code <= QUOTE && (code === QUOTE || code === LF || code === CR))) {
+          if (!quoted) return -1;
+          if (code === QUOTE) bytes[at++] = QUOTE;
+        }
+        bytes[at++] = code;
+      } else if (code < 0x800) {
+        bytes[at++] = 0xc0 | (code >> 6);
+        bytes[at++] = 0x80 | (code & 0x3f);
+      } else if (code < 0xd800) {
+        bytes[at++] = 0xe0 | (code >> 12);
+        bytes[at++] = 0x80 | ((code >> 6) & 0x3f);
+        bytes[at++] = 0x80 | (code & 0x3f);
+      } else {
+        const character = String.fromCodePoint(text.codePointAt(index)!);
+        at += bytes.write(character, at);
+        index += character.length - 1;
+      }
+    }
+    return at;
+  }
+
+  /** Most numbers are whole or have few decimals, and are printed without becoming a string. */
+  private writeNumber(value: number, out: OutputBuffer): void {
+    out.reserve(MAX_PRINTED_NUMBER + SLACK);
+    for (let scale = 0, factor = 1; scale <= 4; scale += 2, factor *= 100) {
+      const units = Math.round(value * factor);
+      if (Math.abs(units) < 2 ** 31 && units / factor === value) {
+        return this.endCell(printNumber(units | 0, scale, out.bytes, out.length), out);
+      }
+    }
+    this.writeText(plainNumber(value), out);
   }
 
   private endCell(at: number, out: OutputBuffer): void {

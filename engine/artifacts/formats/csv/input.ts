@@ -105,7 +105,9 @@ class Records {
     const { file, line, raw } = block.origin(index, scanner.offsets);
     if (raw === '') return 'blank';
     const remedy =
-      cells > names.length ? 'Put quotes around a value that holds the separator.' : 'Add the missing ones.';
+      cells > names.length
+        ? 'Put quotes around a value that holds the separator.'
+        : 'Add the missing ones; or, if it is a footer, set the reader\'s trailer to "*".';
     const message =
       flawedCell >= 0
         ? `Cell ${flawedCell + 1} has text after its closing quote. Write a quote inside a quoted value as two quotes.`

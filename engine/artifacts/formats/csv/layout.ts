@@ -227,6 +227,10 @@ function layoutOf(
   };
 }
 
+function isEmpty({ bytes, start }: Head, { lines }: Reading): boolean {
+  return (lines.at(-1)?.next ?? start) === bytes.length;
+}
+
 /** Settles a file's separator, header and spelling, once, from its head. */
 export async function settleLayout(file: InputFile, settings: CsvReaderSettings): Promise<Layout> {
   for (let size = HEAD_SIZE; ; size *= 4) {
@@ -237,6 +241,16 @@ export async function settleLayout(file: InputFile, settings: CsvReaderSettings)
       return layoutOf(head, reading, file, settings);
     }
     if (!final) continue;
+    if (
+      file.expectedColumns.length > 0 &&
+      hasHeader(settings) &&
+      settings.path === file.path &&
+      isEmpty(head, reading)
+    ) {
+      // Among the files of a pattern it is one with no rows. Alone, it would replace a good output with nothing.
+      const message = 'This file is empty: it has not even a header. Check that it was exported completely.';
+      throw new StepwellError('empty-file', message, { place: { file: file.path } });
+    }
     // The file is blank, or its first record has no end, which reading it will report.
     const names = settings.columns === undefined ? [] : columnNames(settings.columns.split(','));
     return {

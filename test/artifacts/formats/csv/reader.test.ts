@@ -77,6 +77,15 @@ test('a value that equals an expected name does not become the header', async ()
   expect(await tableOf('id,kind\n1,x\n2,status\n3,y\n', {}, ['status'])).toHaveLength(4);
 });
 
+test('a row of group names above the header is a title', async () => {
+  expect(await tableOf('Who,,How much,\nid,name,qty,price\n1,bolt,2,3\n')).toEqual(['id|name|qty|price', '1|bolt|2|3']);
+});
+
+test('a date order that shows only late in the head is settled', async () => {
+  const { texts } = await read(`day,n\n${'01/02/2026,1.5\n'.repeat(500)}13/02/2026,1.5\n`, { types: 'day date' });
+  expect(texts[0].day).toBe('2026-02-01');
+});
+
 test('a header past the first block is found', async () => {
   const names = Array.from({ length: 12_000 }, (_, index) => `name${index}`);
   expect((await read(`${names}\n${names.map((_, index) => index)}\n`)).texts[0].name11999).toBe('11999');
@@ -84,6 +93,11 @@ test('a header past the first block is found', async () => {
 
 test.each(['', '\uFEFF', '\n\n'])('the empty file %j has no rows', async (content) => {
   expect(await read(content)).toMatchObject({ entries: [], columns: null });
+});
+
+test('an empty file fails a job that needs its columns, unless it is one of a pattern', async () => {
+  expect(await failureOf(read('\n', {}, ['id']))).toMatch(/in\.csv: This file is empty/);
+  expect((await read('\n', { path: '*.csv' }, ['id'])).entries).toEqual([]);
 });
 
 test('a bad row is rejected with its line and text, and reading goes on', async () => {

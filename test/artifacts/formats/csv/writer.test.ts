@@ -1,5 +1,8 @@
+import { parse } from 'csv-parse/sync';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Columns } from '../../../../engine/rows/columns.ts';
+import { rowOf } from '../../../../engine/rows/value-row.ts';
 import { harness } from '../../harness.ts';
 
 /** The output of a copy, which must be the same from scanned rows as from a user's objects. */
@@ -47,4 +50,24 @@ test("a user's values are written plainly, and matched to the columns by name", 
     new Columns(['a', 'b', 'c']),
   );
   expect(box.read('out.csv')).toBe('a,b,c\n1000000000000000000000,,true\n2,,"[1,2]"\n');
+});
+
+test('plain objects are written just as their rows would be', async () => {
+  const { box, write } = harness();
+  const decimals = fc
+    .tuple(fc.integer(), fc.constantFrom(1, 10, 100, 1000, 1e4))
+    .map(([units, factor]) => units / factor);
+  const value = fc.oneof(
+    decimals,
+    fc.double(),
+    fc.string({ unit: 'binary' }),
+    fc.constantFrom(null, -0, 'a"é,', '\ud800'),
+  );
+  const items = fc.sample(fc.tuple(value, value), { seed: 4180, numRuns: 3000 }).map(([a, b]) => ({ a, b }));
+  await write('csvWriter', { path: 'objects.csv' }, items);
+  await write('csvWriter', { path: 'rows.csv' }, items.map(rowOf));
+  expect(box.read('objects.csv')).toBe(box.read('rows.csv'));
+  expect(parse(box.read('rows.csv'), { from: 2 }).map(([a]) => a)).toEqual(
+    items.map((item) => rowOf(item).text(0).toWellFormed()),
+  );
 });
