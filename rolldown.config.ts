@@ -11,6 +11,8 @@ export default defineConfig([
   {
     input: {
       index: 'main/index.ts',
+      desktop: 'main/desktop/main.ts',
+      start: 'main/desktop/start.ts',
       runner: 'engine/runner/runner.ts',
       worker: 'engine/runner/worker.ts',
       'module-hooks': 'engine/artifacts/module-hooks.ts',
@@ -30,4 +32,6 @@ export default defineConfig([
   },
   // Every run starts this thread, and CommonJS spares it Node's module loader.
   { input: 'engine/runner/watchdog.ts', platform: 'node', output: { file: 'dist/watchdog.cjs', format: 'cjs' } },
+  // A sandboxed preload cannot be a module.
+  { input: 'main/desktop/preload.ts', external, output: { file: 'dist/preload.cjs', format: 'cjs' } },
 ]);

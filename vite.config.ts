@@ -10,7 +10,5 @@ export default defineConfig({
     emptyOutDir: true,
     // The first versions with light-dark(), on which the themes rest.
     target: ['chrome123', 'firefox120', 'safari17.5'],
-    // The content policy allows no data: address.
-    assetsInlineLimit: 0,
   },
 });

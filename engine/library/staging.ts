@@ -20,7 +20,7 @@ export interface Staged {
 }
 
 export function isArchive(path: string): boolean {
-  return ['.zip', '.jar', '.war'].includes(extname(path).toLowerCase());
+  return ['.zip', '.jar', '.war', '.stepwell'].includes(extname(path).toLowerCase());
 }
 
 /** The real path of what the user named. */

@@ -45,6 +45,8 @@ export interface HistoryFilter {
   to?: number;
   /** Words that must all occur in the job's name, parameters, exit status, failures or notes. */
   text?: string;
+  /** Keeps each instance's attempts together, at the place of its latest. */
+  byInstance?: boolean;
   offset?: number;
   limit?: number;
 }

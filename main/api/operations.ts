@@ -1,4 +1,5 @@
 import type { InputOf, OutputOf } from './operation.ts';
+import { app } from './operations/app.ts';
 import { history } from './operations/history.ts';
 import { library } from './operations/library.ts';
 import { reports } from './operations/reports.ts';
@@ -12,6 +13,7 @@ export const operations = {
   ...upkeep,
   ...library,
   ...reports,
+  ...app,
 };
 
 export type Operations = typeof operations;

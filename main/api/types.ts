@@ -11,6 +11,8 @@ export type * from '../../engine/library/views.ts';
 export type * from '../../engine/operator/requests.ts';
 export type * from '../../engine/operator/views.ts';
 export type * from '../../engine/runtime/executions.ts';
+export type { DesktopBridge, DesktopMenu, DesktopOperations, PathRequest } from './app/desktop.ts';
+export type * from './app/views.ts';
 export type { Client } from './client.ts';
 export type { ErrorBody } from './error-body.ts';
 export type { InputOf, OutputOf } from './operation.ts';

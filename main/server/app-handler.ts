@@ -1,8 +1,10 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { extname, join, sep } from 'node:path';
 import { getMimeType } from 'hono/utils/mime';
 import { Refusal } from '../../engine/errors.ts';
 import { installedFile } from '../../engine/installation.ts';
+import { STYLE as REPORT_STYLE } from '../../engine/reports/html/style.ts';
 import { apiRoutes, errorResponse } from '../api/handler.ts';
 import { type OperationTable, perform } from '../api/operation.ts';
 import type { OperationName } from '../api/operations.ts';
@@ -13,12 +15,11 @@ export type NativeOperations = OperationTable<Connection>;
 
 export type AppHandler = (request: Request) => Promise<Response>;
 
-// Components position themselves with inline styles. Scripts come from our own files and nowhere else.
+// Scripts and styles come from our own files. The one inline style is that of a report shown in a frame.
 const POLICY = [
   "default-src 'self'",
-  "style-src 'self' 'unsafe-inline'",
-  "img-src 'self' data: blob:",
-  "frame-src 'self' blob:",
+  `style-src 'self' 'sha256-${createHash('sha256').update(REPORT_STYLE).digest('base64')}'`,
+  "img-src 'self' data:",
   "object-src 'none'",
   "base-uri 'none'",
   "form-action 'none'",

@@ -63,9 +63,16 @@ export function baseName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
 
+/** An absolute path by its last part alone, and any other text as it is. */
+export function shortPath(text: string): string {
+  return /^(\/|[a-z]:\\|\\\\)/i.test(text) ? baseName(text) : text;
+}
+
 /** Parameters on one line, with files by name alone. */
 export function formatParameters(parameters: Record<string, string>): string {
   return Object.entries(parameters)
-    .map(([name, value]) => `${name}=${/^(\/|[a-z]:\\|\\\\)/i.test(value) ? baseName(value) : value}`)
+    .map(([name, value]) => `${name}=${shortPath(value)}`)
     .join('  ');
 }
+
+export const DIALECTS = { jsl: 'JSL', spring: 'Spring' };

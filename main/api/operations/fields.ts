@@ -17,6 +17,7 @@ export const historyFilter = z.object({
   from: z.optional(time),
   to: z.optional(time),
   text: z.optional(z.string().check(z.maxLength(1000))),
+  byInstance: z.optional(z.boolean()),
   offset: z.optional(count),
   limit: z.optional(count),
 });

@@ -6,9 +6,12 @@ import { type HostContext, operation } from '../operation.ts';
 import { historyFilter, id } from './fields.ts';
 
 /** With `executionId`, that run with all its attempts; without, the executions that match `filter`. */
-const subject = z.object({ executionId: z.optional(id), filter: z.optional(historyFilter) });
+export const reportSubject = z.object({ executionId: z.optional(id), filter: z.optional(historyFilter) });
 
-async function reportOn({ executionId, filter = {} }: z.output<typeof subject>, context: HostContext): Promise<Report> {
+async function reportOn(
+  { executionId, filter = {} }: z.output<typeof reportSubject>,
+  context: HostContext,
+): Promise<Report> {
   const { history } = context.operator;
   return executionId === undefined
     ? (await import('../../../engine/reports/list-report.ts')).listReport(history, filter)
@@ -17,14 +20,14 @@ async function reportOn({ executionId, filter = {} }: z.output<typeof subject>, 
 
 export const reports = {
   /** The whole HTML report, of bounded size. It runs no script, so it can be shown in a fully sandboxed frame. */
-  previewReport: operation(subject, async (request, context): Promise<{ html: string; fileName: string }> => {
+  previewReport: operation(reportSubject, async (request, context): Promise<{ html: string; fileName: string }> => {
     const { asHtml, suggestedName } = await import('../../../engine/reports/html/document.ts');
     const report = await reportOn(request, context);
     return { html: asHtml(report), fileName: suggestedName(report) };
   }),
   /** The file's extension picks the format: html, xlsx, csv or json. */
   saveReport: operation(
-    z.extend(subject, { file: z.string() }),
+    z.extend(reportSubject, { file: z.string() }),
     async (request, context): Promise<{ file: string; format: string }> => {
       const { formatOf, saveReport } = await import('../../../engine/reports/saving.ts');
       const file = resolve(context.caller.workingFolder, request.file);

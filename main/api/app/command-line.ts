@@ -1,0 +1,43 @@
+export interface CommandValues {
+  job: string;
+  parameters: Record<string, string>;
+  overrides: Record<string, string>;
+  /** The names of secrets. The command takes each from an environment variable. */
+  secrets: string[];
+  workingFolder: string;
+  workspace: string;
+}
+
+const SHELLS = {
+  posix: {
+    enter: 'cd',
+    quote: (word: string) => (/^[\w@+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`),
+    variable: (name: string) => `"$${name}"`,
+  },
+  // cmd, which the Task Scheduler runs. A percent sign is literal only outside quotes, behind a caret.
+  windows: {
+    enter: 'cd /d',
+    quote: (word: string) =>
+      /^[\w@+=:./\\-]+$/.test(word)
+        ? word
+        : `"${word
+            .replace(/(?<!\\)(\\+)(?=["%]|$)/g, '$1$1')
+            .replaceAll('"', '""')
+            .replaceAll('%', '"^%"')}"`,
+    variable: (name: string) => `"%${name}%"`,
+  },
+};
+
+/** The line that launches the same run from a shell or a scheduler. */
+export function commandLine(values: CommandValues, platform: NodeJS.Platform = process.platform): string {
+  const { enter, quote, variable } = SHELLS[platform === 'win32' ? 'windows' : 'posix'];
+  const pairs = (record: Record<string, string>): string[] =>
+    Object.entries(record).map(([name, value]) => quote(`${name}=${value}`));
+  return [
+    `${enter} ${quote(values.workingFolder)} && stepwell run ${quote(values.job)}`,
+    ...pairs(values.parameters),
+    ...values.secrets.map((name) => quote(`${name}=`) + variable(name.toUpperCase().replace(/\W|^(?=\d)/g, '_'))),
+    ...pairs(values.overrides).map((pair) => `--set ${pair}`),
+    `--workspace ${quote(values.workspace)}`,
+  ].join(' ');
+}

@@ -1,0 +1,14 @@
+import fs from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+/** Where the app's relative paths start. The folder that it was started in means nothing to its user. */
+export function documentsFolder(): string {
+  const documents = join(homedir(), 'Documents');
+  return fs.existsSync(documents) ? documents : homedir();
+}
+
+/** The arguments that name files, made absolute. */
+export function filesAmong(args: string[]): string[] {
+  return args.filter((arg) => !arg.startsWith('-') && fs.existsSync(arg)).map((arg) => resolve(arg));
+}

@@ -1,0 +1,25 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { formatBytes, formatTime } from '../language/format.ts';
+import type { CheckedFile } from './plan.ts';
+
+const { file } = defineProps<{ file: CheckedFile }>();
+
+const note = computed(() => {
+  const { role, facts } = file;
+  if (!facts)
+    return { tone: 'neutral', text: role === 'input' ? 'Every file that matches is read' : 'One file for each value' };
+  if (facts.kind === 'folder') return { tone: 'neutral', text: 'A folder' };
+  if (facts.kind === 'missing') {
+    return role === 'input' ? { tone: 'bad', text: 'There is no such file' } : { tone: 'neutral', text: 'A new file' };
+  }
+  const about = `${formatBytes(facts.size)}, ${formatTime(facts.modified!)}`;
+  return role === 'input'
+    ? { tone: 'neutral', text: about }
+    : { tone: 'warning', text: `Replaces the file that is there (${about})` };
+});
+</script>
+
+<template>
+  <p class="small toned" :data-tone="note.tone">{{ note.text }}</p>
+</template>

@@ -1,0 +1,234 @@
+<script setup lang="ts">
+import { ArrowLeftRight, Play, SquareTerminal } from '@lucide/vue';
+import { computed, nextTick, onMounted, ref, useTemplateRef } from 'vue';
+import { useRouter } from 'vue-router';
+import type { ExecutionView, JobDetails, Parameter } from '../../main/api/types.ts';
+import { command, useCommand } from '../commands/commands.ts';
+import AppButton from '../components/AppButton.vue';
+import FormField from '../components/FormField.vue';
+import KeyHint from '../components/KeyHint.vue';
+import LoadError from '../components/LoadError.vue';
+import NoticeBanner from '../components/NoticeBanner.vue';
+import { useAction } from '../host/action.ts';
+import { call } from '../host/api.ts';
+import TrustBanner from '../library/TrustBanner.vue';
+import { runPath } from '../run/figures.ts';
+import { fillForm, useLaunchForms, valuesOf } from '../stores/launch-forms.ts';
+import { whyNotRunnable } from '../stores/library.ts';
+import { useNotices } from '../stores/notices.ts';
+import { useRuns } from '../stores/runs.ts';
+import { libraryPath } from './address.ts';
+import FileNote from './FileNote.vue';
+import MoreOptions from './MoreOptions.vue';
+import ParameterField from './ParameterField.vue';
+import { type CheckedFile, checkedPlan, useLaunchPlan } from './plan.ts';
+import PlanPane from './PlanPane.vue';
+import PresetMenu from './PresetMenu.vue';
+import { problemText, verdictOn } from './verdict.ts';
+
+const { job, like } = defineProps<{ job: JobDetails; like?: ExecutionView }>();
+const router = useRouter();
+const runs = useRuns();
+const notices = useNotices();
+const root = useTemplateRef('root');
+
+const form = useLaunchForms().formOf(job.name);
+if (like) {
+  fillForm(form, job, like);
+  form.workingFolder = like.workingFolder;
+}
+const values = computed(() => valuesOf(form, job));
+const request = computed(() => ({ job: job.name, ...values.value, workingFolder: form.workingFolder }));
+const { data: plan, error: planError, reload: replan } = useLaunchPlan(request);
+const verdict = computed(() => plan.value && verdictOn(plan.value));
+/** Once Start has been pressed, fields that are still empty say so. */
+const tried = ref(false);
+
+const pathOf = ({ name, type }: Parameter): string | undefined =>
+  type === 'input' || type === 'output' ? plan.value?.parameters[name] : undefined;
+const fileOf = (parameter: Parameter): CheckedFile | undefined =>
+  plan.value?.files.find(({ path, role }) => role === parameter.type && path === pathOf(parameter));
+
+function problemOf(parameter: Parameter): string | undefined {
+  const problem = plan.value?.problems.find((each) => each.parameter === parameter.name);
+  return problem && (tried.value || form.parameters[parameter.name]) ? problemText(problem) : undefined;
+}
+const strayProblems = computed(
+  () => plan.value?.problems.filter(({ parameter }) => !job.parameters.some(({ name }) => name === parameter)) ?? [],
+);
+
+function focusOn(selector: string): void {
+  root.value?.querySelector<HTMLElement>(selector)?.focus();
+}
+
+/** Checks the values as they are this moment, and takes the focus to the first that is wrong. */
+async function valuesAreValid(): Promise<boolean> {
+  tried.value = true;
+  plan.value = await checkedPlan(request.value);
+  await nextTick();
+  focusOn('[aria-invalid=true]');
+  return plan.value.problems.length === 0;
+}
+
+const start = useAction(async ({ anew }: { anew: boolean }) => {
+  // Repeating finished work takes a button that said so.
+  const agreed = anew || verdict.value?.action?.again === true;
+  if (!(await valuesAreValid())) return;
+  const { action } = verdict.value!;
+  if (!anew && (!action || (action.again && !agreed))) return;
+  const run = runs.remember(await call('launch', { ...request.value, again: anew || action?.again }));
+  for (const { name, secret } of job.parameters) if (secret) delete form.parameters[name];
+  await router.push(runPath(run));
+});
+
+function startByHand(anew: boolean): Promise<void> {
+  // A browser lets a page ask only in answer to a click or a key.
+  if (Notification.permission === 'default') void Notification.requestPermission();
+  return start.run({ anew });
+}
+
+async function copyCommand(): Promise<void> {
+  const secrets = job.parameters.filter(({ name, secret, required }) => secret && (required || form.parameters[name]));
+  const line = await call('commandLine', { ...request.value, secrets: secrets.map(({ name }) => name) });
+  await notices.copy(line, 'Command');
+}
+
+useCommand('start', {
+  run: () => startByHand(false),
+  unavailable: () => whyNotRunnable(job) || (verdict.value && !verdict.value.action && verdict.value.title),
+});
+useCommand('copyCommand', { run: copyCommand });
+
+const canStartAnew = computed(
+  () => plan.value?.previous?.resumable && !verdict.value?.action?.again && !whyNotRunnable(job),
+);
+
+onMounted(() =>
+  focusOn(
+    job.parameters.some(({ name, required }) => required && !form.parameters[name])
+      ? '[aria-required]'
+      : '[type=submit]',
+  ),
+);
+</script>
+
+<template>
+  <form ref="root" class="screen" novalidate @submit.prevent="command('start').run()">
+    <header class="screen-header">
+      <h1 class="truncate" :title="job.name"><span class="muted lead">Launch</span> {{ job.shortName }}</h1>
+      <AppButton
+        kind="quiet"
+        class="switch"
+        :icon="ArrowLeftRight"
+        label="Choose another job"
+        @click="router.push('/launch')"
+      />
+      <PresetMenu :job :values @fill="fillForm(form, job, $event)" />
+    </header>
+    <TrustBanner v-if="job.package && !job.trusted" class="shell-banner" :subject="job.package" />
+
+    <div class="columns">
+      <div class="scroll padded">
+        <div class="fields stack">
+          <p v-if="job.description" class="muted wrap">{{ job.description }}</p>
+          <p v-if="job.parameters.length === 0">This job needs no parameters.</p>
+          <ParameterField
+            v-for="parameter in job.parameters"
+            :key="parameter.name"
+            v-model="form.parameters[parameter.name]"
+            :parameter
+            :resolved="pathOf(parameter)"
+            :error="problemOf(parameter)"
+          >
+            <FileNote v-if="fileOf(parameter)" :file="fileOf(parameter)!" />
+          </ParameterField>
+          <template v-if="job.properties.length > 0">
+            <h2 class="section-title">The job’s properties, for this run</h2>
+            <FormField v-for="{ name, value } in job.properties" :key="name" v-slot="{ control }" :label="name">
+              <input
+                v-model="form.overrides[name]"
+                v-bind="control"
+                type="text"
+                spellcheck="false"
+                :placeholder="`Default: ${value}`"
+              />
+            </FormField>
+          </template>
+          <MoreOptions :job="job.name" />
+        </div>
+      </div>
+
+      <aside class="scroll padded stack" aria-label="What will happen" tabindex="0">
+        <NoticeBanner v-for="{ message } in strayProblems" :key="message" tone="bad">{{ message }}</NoticeBanner>
+        <LoadError v-if="planError" :error="planError" @retry="replan" />
+        <PlanPane
+          v-else-if="plan && verdict && job.trusted"
+          :plan
+          :verdict
+          :identified="job.parameters.some(({ identifying }) => identifying)"
+        />
+        <RouterLink v-if="job.package && job.problems.length > 0" :to="libraryPath(job.name)"
+          >See this job’s problems in the library</RouterLink
+        >
+      </aside>
+    </div>
+
+    <footer class="inline">
+      <AppButton
+        kind="primary"
+        class="start"
+        submit
+        :icon="Play"
+        :busy="start.busy"
+        :unavailable="command('start').unavailable"
+      >
+        {{ verdict?.action?.label ?? 'Start' }}
+      </AppButton>
+      <AppButton v-if="canStartAnew" @click="startByHand(true)">Start from the beginning</AppButton>
+      <KeyHint v-if="!start.error" keys="Mod+Enter" />
+      <p class="grow toned wrap" data-tone="bad" role="alert">{{ start.error }}</p>
+      <AppButton kind="quiet" :icon="SquareTerminal" title="For a shell or a scheduler" @click="copyCommand"
+        >Copy as a command</AppButton
+      >
+    </footer>
+  </form>
+</template>
+
+<style scoped>
+.lead {
+  font-weight: 400;
+}
+
+.switch {
+  margin-right: auto;
+}
+
+.columns {
+  display: flex;
+  flex: 1;
+  min-height: 0;
+}
+
+.fields {
+  gap: 16px;
+  max-width: 620px;
+}
+
+aside.scroll {
+  flex: none;
+  gap: 20px;
+  width: clamp(280px, 40%, 560px);
+  border-left: 1px solid var(--border);
+  background: var(--sunken);
+}
+
+footer {
+  flex: none;
+  padding: 12px 16px;
+  border-top: 1px solid var(--border);
+}
+
+.start {
+  min-width: 88px;
+}
+</style>

@@ -1,0 +1,8 @@
+/** With `like`, the form starts from the values of that execution. */
+export function launchPath(job: string, like?: number): string {
+  return `/launch/${encodeURIComponent(job)}${like ? `?like=${like}` : ''}`;
+}
+
+export function libraryPath(job: string): string {
+  return `/library/${encodeURIComponent(job)}`;
+}

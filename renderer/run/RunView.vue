@@ -1,0 +1,112 @@
+<script setup lang="ts">
+import { X } from '@lucide/vue';
+import { computed, ref } from 'vue';
+import type { ExecutionView } from '../../main/api/types.ts';
+import AppButton from '../components/AppButton.vue';
+import { JobDiagram } from '../components/lazy.ts';
+import LoadError from '../components/LoadError.vue';
+import SplitPanes from '../components/SplitPanes.vue';
+import TabbedPane from '../components/TabbedPane.vue';
+import { call } from '../host/api.ts';
+import { useQuery } from '../host/query.ts';
+import { useRuns } from '../stores/runs.ts';
+import { useRunClock } from './clock.ts';
+import DefinitionPane from './DefinitionPane.vue';
+import DetailsPane from './DetailsPane.vue';
+import { totalAccount } from './figures.ts';
+import FilesPane from './FilesPane.vue';
+import LogPane from './LogPane.vue';
+import OutcomeBanner from './OutcomeBanner.vue';
+import RejectsPane from './RejectsPane.vue';
+import RunHeader from './RunHeader.vue';
+import RunTotals from './RunTotals.vue';
+import { stepRows, wholeSteps } from './step-rows.ts';
+import StepTable from './StepTable.vue';
+
+const { run, firstStep } = defineProps<{ run: ExecutionView; firstStep?: string }>();
+const { executionId, instanceId } = run;
+
+const runs = useRuns();
+const now = useRunClock(250);
+/** The step that the totals and the lower pane are narrowed to. */
+const step = ref(firstStep);
+const tab = ref('diagram');
+
+const diagram = useQuery(
+  () => executionId,
+  () => call('runDiagram', { executionId }),
+);
+const { data: attempts } = useQuery(
+  () => runs.revision,
+  () => call('attempts', { instanceId }),
+);
+const { data: files } = useQuery(
+  () => [run.status, run.steps.length, tab.value === 'files'],
+  () => call('files', { executionId }),
+);
+
+const next = computed(() => attempts.value?.find(({ attempt }) => attempt > run.attempt));
+const rows = computed(() =>
+  stepRows(run, diagram.data.value ?? [], attempts.value?.filter(({ attempt }) => attempt < run.attempt) ?? []),
+);
+const statuses = computed(() => new Map(wholeSteps(rows.value).map((row) => [row.step!, row.status!])));
+const counted = computed(() =>
+  wholeSteps(rows.value).flatMap((row) =>
+    row.activity && (!step.value || row.step === step.value) ? row.activity : [],
+  ),
+);
+const outputs = computed(() => [
+  ...new Set(files.value?.filter(({ role }) => role === 'wrote').map(({ path }) => path)),
+]);
+const shownFiles = computed(() => (files.value ?? []).filter((file) => !step.value || file.step === step.value));
+
+const tabs = computed(() => [
+  { id: 'diagram', label: 'Diagram' },
+  { id: 'log', label: 'Log' },
+  { id: 'rejects', label: 'Rejected rows', count: totalAccount(counted.value).rejected },
+  { id: 'files', label: 'Files' },
+  { id: 'details', label: 'Parameters' },
+  { id: 'definition', label: 'Definition' },
+]);
+</script>
+
+<template>
+  <RunHeader :run :next :outputs :now @show-files="((tab = 'files'), (step = undefined))" />
+  <OutcomeBanner v-if="run.status === 'FAILED' || run.status === 'STOPPED'" :run :next />
+  <RunTotals :run :steps="counted" :now @show-skipped="tab = 'rejects'" />
+  <SplitPanes>
+    <template #upper><StepTable v-model:selected="step" :run :rows :now /></template>
+    <template #lower>
+      <TabbedPane v-model="tab" :tabs label="About this run">
+        <template #tools>
+          <AppButton v-if="step" kind="quiet" class="filter" :icon="X" title="Show all steps" @click="step = undefined">
+            <span class="truncate">Only {{ step }}</span>
+          </AppButton>
+        </template>
+        <template #diagram>
+          <JobDiagram
+            v-if="diagram.data.value"
+            :nodes="diagram.data.value"
+            :statuses
+            :selected="step"
+            @select="step = step === $event ? undefined : $event"
+          />
+          <LoadError v-else-if="diagram.error.value" :error="diagram.error.value" @retry="diagram.reload" />
+        </template>
+        <template #log><LogPane :run :step /></template>
+        <template #rejects><RejectsPane :run :step /></template>
+        <template #files><FilesPane v-if="files" :files="shownFiles" /></template>
+        <template #details><DetailsPane :run :attempts="attempts ?? []" :step /></template>
+        <template #definition><DefinitionPane :execution-id /></template>
+      </TabbedPane>
+    </template>
+  </SplitPanes>
+</template>
+
+<style scoped>
+.filter {
+  flex: 0 1 auto;
+  min-width: 0;
+  color: var(--accent);
+}
+</style>

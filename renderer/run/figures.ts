@@ -1,0 +1,58 @@
+import type { Account, Activity, ExecutionView, StepView } from '../../main/api/types.ts';
+import { type ShownStatus, shownStatus } from '../language/status.ts';
+
+export function totalAccount(steps: readonly Activity[]): Account {
+  const total = { in: 0, written: 0, filtered: 0, rejected: 0 };
+  for (const { account } of steps) {
+    total.in += account.in;
+    total.written += account.written;
+    total.filtered += account.filtered;
+    total.rejected += account.rejected;
+  }
+  return total;
+}
+
+/** A step that only runs a task has no rows, which is not the same as none so far. */
+export function handlesRows({ account, counts, progress }: Activity): boolean {
+  return account.in > 0 || counts.commit > 0 || progress !== null;
+}
+
+export function runStatus({ status, interrupted, steps }: ExecutionView): ShownStatus {
+  return shownStatus(status, { interrupted, rejected: totalAccount(steps).rejected });
+}
+
+export function stepStatus({ status, account }: Activity, { interrupted }: ExecutionView): ShownStatus {
+  return shownStatus(status, { interrupted, rejected: account.rejected });
+}
+
+export function duration(
+  { startTime, endTime }: Pick<ExecutionView, 'startTime' | 'endTime'>,
+  now: number,
+): number | null {
+  return startTime === null ? null : Math.max(0, (endTime ?? now) - startTime);
+}
+
+/** How much of their input these steps have consumed, or null unless every one of them knows its total. */
+export function fractionDone(steps: readonly Activity[]): number | null {
+  let done = 0;
+  let total = 0;
+  for (const { progress } of steps) {
+    if (!progress) return null;
+    done += progress.done;
+    total += progress.total;
+  }
+  return total > 0 ? Math.min(1, done / total) : null;
+}
+
+/** The steps that are at work, or were when the run ended early. */
+export function unfinishedSteps({ steps }: ExecutionView): StepView[] {
+  return steps.filter(({ status }) => status !== 'COMPLETED');
+}
+
+export function runTitle({ jobName, executionId }: ExecutionView): string {
+  return `${jobName} #${executionId}`;
+}
+
+export function runPath({ executionId }: Pick<ExecutionView, 'executionId'>): string {
+  return `/run/${executionId}`;
+}

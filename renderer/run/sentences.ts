@@ -1,0 +1,28 @@
+import type { ExecutionView, Failure, StepView } from '../../main/api/types.ts';
+import { baseName, formatCount, formatPercent, plural } from '../language/format.ts';
+import { fractionDone, handlesRows, totalAccount, unfinishedSteps } from './figures.ts';
+
+function stepSoFar(step: StepView): string {
+  if (!handlesRows(step)) return `Step “${step.name}” did not finish.`;
+  const fraction = fractionDone([step]);
+  const part = fraction === null ? '' : `, ${formatPercent(fraction)} of its input`;
+  return `Step “${step.name}” had committed ${plural(step.account.in, 'row')}${part}.`;
+}
+
+/** Where a run that ended early had got to. */
+export function howFar(run: ExecutionView): string {
+  if (run.steps.length === 0) return 'No step had begun.';
+  return unfinishedSteps(run).map(stepSoFar).join(' ') || `${plural(run.steps.length, 'step')} had finished.`;
+}
+
+/** A failure's message with its file by name alone, so that the cause is not pushed out of sight. */
+export function withShortPlace({ message, file }: Failure): string {
+  return file && message.startsWith(file) ? baseName(file) + message.slice(file.length) : message;
+}
+
+export function outcome(run: ExecutionView): string {
+  if (run.status !== 'COMPLETED') return run.failures[0] ? withShortPlace(run.failures[0]) : howFar(run);
+  if (!run.steps.some(handlesRows)) return `${plural(run.steps.length, 'step')} done.`;
+  const { written, rejected } = totalAccount(run.steps);
+  return `${plural(written, 'row')} written${rejected > 0 ? `, ${formatCount(rejected)} skipped` : ''}.`;
+}

@@ -1,0 +1,77 @@
+<script setup lang="ts">
+import { RotateCw, X, Zap } from '@lucide/vue';
+import { computed } from 'vue';
+import type { ExecutionView } from '../../main/api/types.ts';
+import AppButton from '../components/AppButton.vue';
+import NoticeBanner from '../components/NoticeBanner.vue';
+import StatusBadge from '../components/StatusBadge.vue';
+import { plural } from '../language/format.ts';
+import { runPath, runStatus, runTitle } from '../run/figures.ts';
+import { howFar, outcome } from '../run/sentences.ts';
+import { useMissedRuns } from '../stores/missed-runs.ts';
+import { useRunControl } from '../stores/run-control.ts';
+
+const missed = useMissedRuns();
+const control = useRunControl();
+
+const title = computed(() => {
+  const cutOff = missed.runs.filter(({ interrupted }) => interrupted).length;
+  const failed = missed.runs.length - cutOff;
+  const parts = [
+    cutOff > 0 && `${plural(cutOff, 'run')} ${cutOff === 1 ? 'was' : 'were'} cut off`,
+    failed > 0 && `${plural(failed, 'run')} failed while the app was closed`,
+  ];
+  return parts.filter(Boolean).join(', and ');
+});
+
+const detail = (run: ExecutionView): string => (run.interrupted ? howFar(run) : outcome(run));
+</script>
+
+<template>
+  <NoticeBanner v-if="title" tone="warning" :icon="Zap" class="shell-banner" role="region" :aria-label="title">
+    <div class="inline">
+      <strong class="grow">{{ title }}</strong>
+      <AppButton kind="quiet" class="dismiss" :icon="X" label="Dismiss" @click="missed.dismiss()" />
+    </div>
+    <ul>
+      <li v-for="run in missed.runs" :key="run.executionId" class="inline">
+        <StatusBadge :status="runStatus(run)" class="state" />
+        <RouterLink :to="runPath(run)" class="name truncate">{{ runTitle(run) }}</RouterLink>
+        <span class="grow truncate" :title="detail(run)">{{ detail(run) }}</span>
+        <AppButton
+          v-if="run.resumable"
+          :icon="RotateCw"
+          :aria-label="`Resume ${runTitle(run)}`"
+          @click="control.resuming = run"
+        >
+          Resume…
+        </AppButton>
+      </li>
+    </ul>
+  </NoticeBanner>
+</template>
+
+<style scoped>
+ul {
+  max-height: 112px;
+  overflow: auto;
+}
+
+li {
+  height: 34px;
+  padding-right: 3px;
+}
+
+.state {
+  width: 92px;
+}
+
+.name {
+  flex: none;
+  max-width: 30%;
+}
+
+.dismiss {
+  margin: -4px 3px;
+}
+</style>

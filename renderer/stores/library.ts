@@ -1,0 +1,91 @@
+import { defineStore } from 'pinia';
+import { computed, shallowRef } from 'vue';
+import { useRouter } from 'vue-router';
+import type { JobDetails, PackageView } from '../../main/api/types.ts';
+import { saveAs } from '../files/delivery.ts';
+import { call } from '../host/api.ts';
+import { useQuery } from '../host/query.ts';
+import { baseName, plural } from '../language/format.ts';
+import { launchPath, libraryPath } from '../launch/address.ts';
+import { useConnection } from './connection.ts';
+import { useNotices } from './notices.ts';
+import { useRuns } from './runs.ts';
+
+export const useLibrary = defineStore('library', () => {
+  const router = useRouter();
+  const notices = useNotices();
+  const runs = useRuns();
+  /** Rises whenever a package may have changed. */
+  const revision = shallowRef(0);
+  const { data, error, reload } = useQuery(
+    () => [revision.value, runs.revision],
+    () => call('jobs', {}),
+  );
+  const jobs = computed(() => data.value ?? []);
+  const loaded = computed(() => data.value !== undefined);
+  /** The package whose Trust dialog is open. */
+  const reviewing = shallowRef<PackageView>();
+  const importing = shallowRef<string>();
+  const importFailure = shallowRef<{ name: string; message: string }>();
+
+  useConnection().onEvent((event) => event.type === 'changed' && event.subject === 'library' && revision.value++);
+  // A linked package is edited in other programs.
+  addEventListener('focus', () => revision.value++);
+
+  async function add(source: string, { link = false } = {}): Promise<void> {
+    const name = (importing.value = baseName(source));
+    try {
+      const added = await call('importPackage', { source, link });
+      await reload();
+      await router.push(libraryPath(added.jobs[0].name));
+      if (!added.trusted) reviewing.value = added;
+      else notices.tell({ tone: 'good', text: `Added ${added.name}, with ${plural(added.jobs.length, 'job')}` });
+    } catch (thrown) {
+      importFailure.value = { name, message: (thrown as Error).message };
+    } finally {
+      importing.value = undefined;
+    }
+  }
+
+  async function trySample(name: string): Promise<void> {
+    await router.push(launchPath((await call('installSample', { name })).name));
+  }
+
+  function exportPackage({ name }: PackageView): Promise<void> {
+    return saveAs('Export the package', `${name}.stepwell`, (file) => call('exportPackage', { name, file }));
+  }
+
+  async function remove({ name, jobs, linked, edited }: PackageView): Promise<void> {
+    const loss = edited ? 'It was edited here, and those changes exist nowhere else unless you export it first. ' : '';
+    const confirmed = await notices.confirm({
+      title: `Remove ${name}?`,
+      text: `${loss}Its ${plural(jobs.length, 'job')} and any presets leave the library. Past runs stay in the history${linked ? ', and its own files stay where they are' : ''}.`,
+      confirm: 'Remove',
+    });
+    if (!confirmed) return;
+    await call('removePackage', { name, force: edited });
+    await reload();
+  }
+
+  return {
+    jobs,
+    loaded,
+    error,
+    revision,
+    reviewing,
+    importing,
+    importFailure,
+    reload,
+    add,
+    trySample,
+    exportPackage,
+    remove,
+  };
+});
+
+/** Why a job cannot be started, if it cannot. */
+export function whyNotRunnable({ problems, trusted }: Pick<JobDetails, 'problems' | 'trusted'>): string | false {
+  const errors = problems.filter(({ severity }) => severity === 'error').length;
+  if (errors > 0) return `It has ${plural(errors, 'error')} to fix first.`;
+  return !trusted && 'It is not trusted yet.';
+}

@@ -1,0 +1,33 @@
+import fs from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { afterAll, beforeAll, test } from 'vitest';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'microsoft-edge'];
+const MAC_APPS = ['Chromium', 'Google Chrome', 'Microsoft Edge'];
+const WINDOWS_APPS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'];
+
+export function findBrowser(env = process.env) {
+  const programFolders = [env.PROGRAMFILES, env['PROGRAMFILES(X86)'], env.LOCALAPPDATA].filter(Boolean);
+  return [
+    env.STEPWELL_BROWSER,
+    ...(env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name))),
+    ...MAC_APPS.map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`),
+    ...programFolders.flatMap((folder) => WINDOWS_APPS.map((path) => join(folder, path))),
+  ].find((path) => path && fs.existsSync(path));
+}
+
+const executablePath = findBrowser();
+const MISSING = 'No Chromium, Chrome or Edge was found. Install one, or name it in STEPWELL_BROWSER.';
+
+/** Gives a `test` whose body gets the file's one browser. With no browser it skips and says why; in CI it fails. */
+export function browserTests() {
+  let browser;
+  beforeAll(async () => {
+    if (executablePath) browser = await chromium.launch({ executablePath });
+    else if (process.env.CI) throw new Error(MISSING);
+    else console.warn(`Skipping the browser tests. ${MISSING}`);
+  });
+  afterAll(() => browser?.close());
+  return (name, body) => test(name, ({ skip }) => (browser ? body(browser) : skip(MISSING)));
+}
