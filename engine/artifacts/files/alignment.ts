@@ -2,6 +2,7 @@ import { StepwellError } from '../../errors.ts';
 import { Columns } from '../../rows/columns.ts';
 import { ComputedRow, type Projection } from '../../rows/computed-row.ts';
 import type { Row } from '../../rows/row.ts';
+import { sameNames } from './piece.ts';
 
 const BLANK = ['', 'null'];
 
@@ -31,6 +32,7 @@ export class Alignment {
   private plan(row: Row): Projection | null {
     const { names, kinds } = this.table;
     const { columns } = row;
+    if (sameNames(this.table, columns)) return null;
     // -1 is also the first computed value, which is the blank.
     const sources = Int32Array.from(names, (name) => columns.indexOf(name));
     const used = new Set(sources);

@@ -30,17 +30,8 @@ async function search(
   const { glob } = await import('tinyglobby');
   const { folder, rest } = splitAtFolder(pattern);
   // Brackets are common in file names, as in `report (1).csv`, and no analyst means a group by them.
-  const found = await glob(
-    rest
-      .split(sep)
-      .join('/')
-      .replace(/[()]|^!/g, '\\$&'),
-    {
-      cwd: folder,
-      caseSensitiveMatch: false,
-      expandDirectories: false,
-    },
-  );
+  const escaped = rest.replaceAll(sep, '/').replace(/[()]|^!/g, '\\$&');
+  const found = await glob(escaped, { cwd: folder, caseSensitiveMatch: false, expandDirectories: false });
   const matches = found
     .map((path) => resolve(folder, path))
     .filter((path) => !basename(path).startsWith('~$') && !path.endsWith(STAGING_SUFFIX))
@@ -51,14 +42,8 @@ async function search(
     // A pattern that matches nothing else is meant for what earlier steps wrote.
     const reader =
       declared.find(({ direction, path }) => direction === 'input' && path === pattern)?.step ?? readingStep();
-    const isLaterOutput = writtenBy(
-      declared.slice(
-        Math.max(
-          0,
-          declared.findIndex(({ step }) => step === reader),
-        ),
-      ),
-    );
+    const first = declared.findIndex(({ step }) => step === reader);
+    const isLaterOutput = writtenBy(declared.slice(Math.max(0, first)));
     files = matches.filter((path) => !isLaterOutput(path));
   }
   const kept = new Set(files);

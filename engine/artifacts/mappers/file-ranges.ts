@@ -52,6 +52,11 @@ export function fileRanges(
       const sizes = whole.files.map((path) => sizeOf([path]));
       shares = sizes.length > 1 ? runsOf(whole, sizes, count) : rangesOf(reader, whole, count);
     }
+    if (count > 1 && shares.length === 1) {
+      context.note(
+        'fileRanges made one partition. It cuts uncompressed UTF-8 CSV, read with no firstItem or lastItem.',
+      );
+    }
     return {
       partitions: shares.length,
       threads,

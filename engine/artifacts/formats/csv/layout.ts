@@ -241,6 +241,10 @@ export async function settleLayout(file: InputFile, settings: CsvReaderSettings)
       return layoutOf(head, reading, file, settings);
     }
     if (!final) continue;
+    if (!head.whole && head.start === head.bytes.length) {
+      const message = `skipLines covers more than ${RECORD_LIMIT >> 20} MB. To start far into a file, set firstItem.`;
+      throw new StepwellError('bad-property', message);
+    }
     if (
       file.expectedColumns.length > 0 &&
       hasHeader(settings) &&
