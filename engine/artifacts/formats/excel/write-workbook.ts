@@ -25,7 +25,14 @@ export type CellValue = string | number | boolean | Date | null | undefined;
  */
 export function tableOf(name: string, header: Table['header'], rows: () => Source<readonly CellValue[]>): Table {
   async function* staged(): AsyncIterable<Buffer> {
-    for await (const row of rows()) yield Buffer.from(`${row.map(cellOf).join('')}\n`);
+    let text = '';
+    for await (const row of rows()) {
+      text += `${row.map(cellOf).join('')}\n`;
+      if (text.length < 1 << 16) continue;
+      yield Buffer.from(text);
+      text = '';
+    }
+    yield Buffer.from(text);
   }
   return { name: safeSheetName(name), header, staged };
 }
