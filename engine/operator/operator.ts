@@ -1,14 +1,14 @@
 import fs from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Refusal } from '../errors.ts';
 import { discardWork } from '../instance/recovery.ts';
 import { Library } from '../library/library.ts';
-import { summarizeInstances } from '../repository/queries.ts';
+import { lastIds, summarizeInstances } from '../repository/queries.ts';
 import { Repository } from '../repository/repository.ts';
-import { damage } from '../repository/snapshot.ts';
-import { JOURNAL, SNAPSHOT, Store } from '../repository/store.ts';
+import { damage, writeSnapshot } from '../repository/snapshot.ts';
+import { JOURNAL, Store } from '../repository/store.ts';
 import { isRunning } from '../runtime/executions.ts';
-import { makeFolder, replaceFile } from '../storage/disk.ts';
+import { makeFolder } from '../storage/disk.ts';
 import { canResume } from './execution-view.ts';
 import { History } from './history.ts';
 import { Launcher } from './launcher.ts';
@@ -16,7 +16,7 @@ import type { Retention, Rules } from './requests.ts';
 import { expired, removeUnused } from './retention.ts';
 import { type RunnerOptions, RunnerSupply } from './runner-supply.ts';
 import { Runs } from './runs.ts';
-import { targetName } from './targets.ts';
+import { assertBackupTarget } from './targets.ts';
 import { Turns } from './turns.ts';
 import type { ExecutionView, HostEvent, PruneResult } from './views.ts';
 import type { Workspace } from './workspace.ts';
@@ -52,12 +52,8 @@ export class Operator {
   }
 
   static async open(workspace: Workspace, options: RunnerOptions = {}): Promise<Operator> {
-    const hasHistory = [SNAPSHOT, JOURNAL].some((name) => fileSize(join(workspace.folder, name)) > 0);
-    if (!hasHistory && fs.existsSync(workspace.instances)) {
-      throw damage(join(workspace.folder, SNAPSHOT), 'Jobs have run in this workspace, but its history is missing.');
-    }
-    makeFolder(workspace.sockets, 0o700);
-    const repository = new Repository(await Store.open(workspace.folder));
+    const verify = (store: Store): void => assertWhole(store, workspace);
+    const repository = new Repository(await Store.open(workspace.folder, { verify }));
     const operator = new Operator(workspace, repository, new RunnerSupply(options));
     // On a full disk history can still be read. Whatever changes it tries again, and reports the fault.
     await operator.runs.recover(OLD_RUNNERS_DIE_WITHIN).catch(() => {});
@@ -129,17 +125,11 @@ export class Operator {
   }
 
   backup(file: string): { file: string; size: number } {
-    const place = { file };
-    if (fs.statSync(file, { throwIfNoEntry: false })?.isDirectory()) {
-      throw new Refusal('bad-target', 'This is a folder. Name a file in it, such as history.sqlite.', { place });
-    }
-    if (targetName(file).startsWith(targetName(this.workspace.folder) + sep)) {
-      throw new Refusal('bad-target', 'A backup belongs outside the workspace. Choose another place.', { place });
-    }
+    assertBackupTarget(file, this.workspace);
     for (const run of this.runs.all()) run.saveProgress();
     const bytes = this.repository.store.export();
     makeFolder(dirname(file));
-    replaceFile(file, bytes);
+    writeSnapshot(file, bytes);
     return { file, size: bytes.length };
   }
 
@@ -184,6 +174,13 @@ export class Operator {
   }
 }
 
-function fileSize(path: string): number {
-  return fs.statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+/** A history that was deleted or cut short would give out ids again, and new runs would find old checkpoints. */
+function assertWhole(store: Store, workspace: Workspace): void {
+  const { instanceId, executionId } = lastIds(store);
+  const unknown = [
+    instanceId === 0 ? workspace.instances : workspace.instanceFolder(instanceId + 1),
+    workspace.logFile(executionId + 1),
+  ];
+  if (!unknown.some((path) => fs.existsSync(path))) return;
+  throw damage(join(workspace.folder, JOURNAL), 'The history lacks runs that have left files in this workspace.');
 }

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { Refusal } from '../errors.ts';
+import { isSealed } from '../repository/snapshot.ts';
 import type { LiveRun } from './live-run.ts';
+import type { Workspace } from './workspace.ts';
 
 function realPath(path: string): string {
   if (fs.existsSync(path)) return fs.realpathSync.native(path);
@@ -30,6 +32,20 @@ export function assertTargetsFree(paths: string[], running: LiveRun[]): void {
       'target-in-use',
       `Execution ${executionId} of "${instance.jobName}" is writing this file. Wait for it, or choose another output.`,
       { place: { file: path } },
+    );
+  }
+}
+
+export function assertBackupTarget(file: string, workspace: Workspace): void {
+  const refusal = (message: string): Refusal => new Refusal('bad-target', message, { place: { file } });
+  const existing = fs.statSync(file, { throwIfNoEntry: false });
+  if (existing?.isDirectory()) throw refusal('This is a folder. Name a file in it, such as history.sqlite.');
+  if (targetName(file).startsWith(targetName(workspace.folder) + sep)) {
+    throw refusal('A backup belongs outside the workspace. Choose another place.');
+  }
+  if (existing && !(existing.isFile() && (existing.size === 0 || isSealed(file)))) {
+    throw refusal(
+      'This file exists, and is not an earlier backup as Stepwell wrote it. Choose another name, or delete it.',
     );
   }
 }

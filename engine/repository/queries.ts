@@ -54,6 +54,11 @@ export function findExecutions(store: Store, criteria: Criteria, page: Page): { 
   };
 }
 
+export function lastIds(store: Store): { instanceId: number; executionId: number } {
+  const sql = 'SELECT i.ID instanceId, e.ID executionId FROM BATCH_JOB_INSTANCE_SEQ i, BATCH_JOB_EXECUTION_SEQ e';
+  return store.all<{ instanceId: number; executionId: number }>(sql)[0];
+}
+
 export function jobNames(store: Store): string[] {
   return store.column('SELECT DISTINCT JOB_NAME FROM BATCH_JOB_INSTANCE ORDER BY 1');
 }

@@ -49,6 +49,15 @@ export function readSnapshot(file: string, newestFormat: number): Snapshot | und
   return { bytes, format };
 }
 
+/** Whether the file is a snapshot or a backup, as opposed to some other program's database. */
+export function isSealed(file: string): boolean {
+  try {
+    return readSnapshot(file, Infinity) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
 /** Turns an exported database into a snapshot's bytes, in place. */
 export function seal(exported: Uint8Array, format: number): Buffer {
   const bytes = Buffer.from(exported.buffer, exported.byteOffset, exported.length);

@@ -21,6 +21,12 @@ interface JournalRecord {
   changes: Change[];
 }
 
+export interface OpeningOptions {
+  migrations?: readonly string[];
+  /** May throw to refuse what was read, before any file is changed. */
+  verify?(store: Store): void;
+}
+
 export const SNAPSHOT = 'repository.sqlite';
 export const JOURNAL = 'repository.journal';
 
@@ -61,7 +67,7 @@ export class Store {
   }
 
   /** Throws, having changed nothing, if the files are damaged or from a newer version. */
-  static async open(folder: string, migrations = MIGRATIONS): Promise<Store> {
+  static async open(folder: string, { migrations = MIGRATIONS, verify }: OpeningOptions = {}): Promise<Store> {
     const [snapshotFile, journalFile] = [join(folder, SNAPSHOT), join(folder, JOURNAL)];
     const snapshot = readSnapshot(snapshotFile, migrations.length);
     const { records, size } = readJournal<JournalRecord>(journalFile);
@@ -77,6 +83,7 @@ export class Store {
     if (!snapshot) store.migrate(0, format);
     store.replay(records);
     store.migrate(format, migrations.length);
+    verify?.(store);
     store.snapshotSize = snapshot?.bytes.length ?? 0;
     store.journal = new Journal(journalFile, size);
     // The journal comes first, so that a snapshot without one is always a sign of damage.

@@ -4,7 +4,7 @@ import { forkRunner } from '../../engine/runner/runner-process.ts';
 
 // A runner takes as long to start as this process did, so it is forked before anything else is loaded.
 const args = process.argv.slice(2);
-const runner = args[0] === 'run' || args[0] === 'restart' ? forkRunner() : undefined;
+const runner = args.includes('run') || args.includes('restart') ? forkRunner() : undefined;
 
 // The rest is bundled as CommonJS, which Node loads in two thirds of the time.
 const { runProgram }: typeof import('./program.ts') = createRequire(import.meta.url)('./cli/program.cjs');

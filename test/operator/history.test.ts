@@ -35,7 +35,8 @@ test("history is filtered and paged, and a backup answers Spring users' queries"
   await expect(call('backup', { file: `${workspace}/repository.sqlite` })).rejects.toMatchObject({
     code: 'bad-target',
   });
-  await call('backup', { file: path('backups/history.sqlite') });
+  await expect(call('backup', { file: path('in.csv') })).rejects.toMatchObject({ code: 'bad-target' });
+  for (let times = 0; times < 2; times++) await call('backup', { file: path('backups/history.sqlite') });
   const query = await openSqlite(path('backups/history.sqlite'));
   expect(
     query(`SELECT i.JOB_NAME, e.STATUS, s.STEP_NAME, s.WRITE_COUNT, s.COMMIT_COUNT, e.EXIT_MESSAGE LIKE 'ParseError: %',
@@ -72,6 +73,9 @@ test('pruning goes by age and count, spares what can be resumed, and never frees
   });
 
   await connection.close();
+  const journal = `${workspace}/repository.journal`;
+  fs.truncateSync(journal, fs.readFileSync(journal).indexOf('\n') + 20);
+  await expect(connect(workspace)).rejects.toMatchObject({ code: 'damaged-workspace' });
   for (const name of ['repository.sqlite', 'repository.journal']) fs.rmSync(`${workspace}/${name}`);
   await expect(connect(workspace)).rejects.toMatchObject({ code: 'damaged-workspace' });
 });

@@ -12,7 +12,7 @@ const names = (store) => store.column('SELECT JOB_NAME FROM BATCH_JOB_INSTANCE O
 const diskFull = () => Object.assign(new Error('no space'), { code: 'ENOSPC' });
 
 async function namesIn(folder, migrations) {
-  const store = await Store.open(folder, migrations);
+  const store = await Store.open(folder, { migrations });
   const found = names(store);
   store.close();
   return found;
@@ -133,7 +133,7 @@ describe('formats', () => {
   test('the journal is replayed in its own format, the migration runs once, and the older version then refuses', async () => {
     const box = await filled();
     expect(await namesIn(box.folder, NEXT)).toEqual(['a', 'b', 'c']);
-    const store = await Store.open(box.folder, NEXT);
+    const store = await Store.open(box.folder, { migrations: NEXT });
     expect(store.column('SELECT RENAMED FROM BATCH_JOB_INSTANCE')).toEqual(['k', 'k', 'k']);
     store.close();
     await expectRefused(box, 'newer-workspace');
@@ -141,7 +141,7 @@ describe('formats', () => {
 
   test('a migration that fails leaves the workspace as it was', async () => {
     const box = await filled();
-    await expect(Store.open(box.folder, [...MIGRATIONS, 'DELETE FROM BATCH_JOB_INSTANCE; NONSENSE'])).rejects.toThrow();
+    await expect(namesIn(box.folder, [...MIGRATIONS, 'DELETE FROM BATCH_JOB_INSTANCE; NONSENSE'])).rejects.toThrow();
     expect(await namesIn(box.folder)).toEqual(['a', 'b', 'c']);
   });
 });
