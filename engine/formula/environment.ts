@@ -40,7 +40,7 @@ export class Environment {
   parameter(node: NodeOf<'parameter'>): Cell {
     const { name } = node;
     if (Object.hasOwn(this.parameters, name)) {
-      return new Cell(this.parameters[name], 'text', new GivenTextReader(`in the parameter "${name}"`));
+      return new Cell(this.parameters[name], 'text', new GivenTextReader(name));
     }
     const hint = didYouMean(name, Object.keys(this.parameters)) || ` Give it as ${name}=value.`;
     throw formulaError(`The job was given no parameter "${name}".${hint}`, node, 'missing-parameter');

@@ -96,8 +96,14 @@ export function orderOfPattern(parts: readonly PatternPart[]): Spelling['dateOrd
   return order === 'dmy' || order === 'mdy' || order === 'ymd' ? order : undefined;
 }
 
+/** A `dateFormat` of `excel` says that dates are a spreadsheet's counts of days, such as 45322. */
+export function isSerialFormat(pattern: string): boolean {
+  return pattern.trim().toLowerCase() === 'excel';
+}
+
 /** What is wrong with a pattern for reading dates, if anything: the `check` of a reader's `dateFormat`. */
 export function dateFormatProblem(pattern: string): string | undefined {
+  if (isSerialFormat(pattern)) return undefined;
   const fields = parseDatePattern(pattern)?.flatMap((part) => (typeof part === 'string' ? [] : [part.field])) ?? [];
   if (fields.includes('year') && fields.includes('month') && new Set(fields).size === fields.length) return undefined;
   return `"${pattern}" is not a date format. Write one such as dd/MM/yyyy, MM/dd/yy or yyyyMMdd HH:mm:ss.`;

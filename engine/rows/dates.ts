@@ -2,11 +2,13 @@ import type { Spelling } from './columns.ts';
 import {
   type DateField,
   dateFormatProblem,
+  isSerialFormat,
   MONTHS,
   orderOfPattern,
   parseDatePattern,
   type PatternPart,
 } from './date-patterns.ts';
+import { tidied } from './numbers.ts';
 
 type Order = NonNullable<Spelling['dateOrder']>;
 type Fields = Partial<Record<DateField, string>>;
@@ -22,6 +24,9 @@ const NAME = '(?<month>\\p{L}{3,10})\\.?';
 
 const spelled = (date: string): RegExp => new RegExp(`^${WEEKDAY}${date}${TIME}$`, 'iu');
 
+/** The commonest spelling, on any day that every year has. */
+const SURELY_CANONICAL =
+  /^[12]\d{3}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30))(?:T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)?$/;
 const CLEAR_SPELLINGS = [
   spelled('(?<year>\\d{4})([-/.])(?<month>\\d\\d?|\\p{L}{3,10})\\2(?<day>\\d\\d?)'),
   spelled(`${DAY}(?:\\.? | of | de |[-/.])?${NAME}(?:,? | de |[-/.])?(?<year>\\d{4}|\\d\\d)`),
@@ -29,6 +34,7 @@ const CLEAR_SPELLINGS = [
   spelled('(?<year>\\d{4}) ?[年년] ?(?<month>\\d\\d?) ?[月월] ?(?<day>\\d\\d?) ?[日일]'),
   /^(?<year>(?:19|20)\d\d)(?<month>\d\d)(?<day>\d\d)(?:T?(?<hour>\d\d)(?<minute>\d\d)(?<second>\d\d)(?<zone>Z)?)?$/,
 ];
+const SERIAL = /^\d{1,7}(?:[.,]\d+)?$/;
 const NUMERIC = spelled('(?<a>\\d\\d?)(?<separator>[-/.]) ?(?<b>\\d\\d?)\\k<separator> ?(?<c>\\d{4}|\\d\\d?)');
 
 let monthNames: [string, number][] | undefined;
@@ -59,15 +65,20 @@ function inUtc(moment: string, zone: string | undefined): string {
   return new Date(`${moment}${offset[1]}${offset[2]}:${offset[3] ?? '00'}`).toJSON()?.slice(0, -5) ?? '';
 }
 
-function canonical(fields: Fields): string | undefined {
-  const { year: yearText = '', month: monthText = '', meridiem } = fields;
+function canonical(
+  fields: Fields,
+  yearText = fields.year!,
+  monthText = fields.month!,
+  dayText = fields.day,
+): string | undefined {
   let year = Number(yearText);
   if (yearText.length <= 2) year += year < 50 ? 2000 : 1900;
-  const month = /^\d/.test(monthText) ? Number(monthText) : monthNumber(monthText);
-  const day = Number(fields.day ?? 1);
+  const month = monthText.length <= 2 ? Number(monthText) : monthNumber(monthText);
+  const day = Number(dayText ?? 1);
   if (year < 1 || month < 1 || month > 12 || day < 1 || day > daysInMonth(year, month)) return undefined;
   const date = `${String(year).padStart(4, '0')}-${two(month)}-${two(day)}`;
   if (fields.hour === undefined) return date;
+  const { meridiem } = fields;
   let hour = Number(fields.hour);
   const minute = Number(fields.minute ?? 0);
   const second = Number(fields.second ?? 0);
@@ -79,20 +90,32 @@ function canonical(fields: Fields): string | undefined {
   return fraction ? `${moment}.${fraction.padEnd(3, '0')}` : moment;
 }
 
-const tidy = (text: string): string => (text.length > MAX_LENGTH ? '' : text.trim().replace(/\s+/g, ' '));
+const tidy = (text: string): string => (text.length > MAX_LENGTH ? '' : tidied(text));
+
+function inOrder(fields: Record<string, string>, order: Order, settled: Order | undefined): string | undefined {
+  const { a, b, c, separator } = fields;
+  if (order !== 'ymd') {
+    if (c.length === 1) return undefined;
+    return order === 'dmy' ? canonical(fields, c, b, a) : canonical(fields, c, a, b);
+  }
+  const yearFirst = a.length === 2 && c.length <= 2 && (separator === '-' || settled === 'ymd');
+  return yearFirst ? canonical(fields, a, b, c) : undefined;
+}
 
 /** What a date such as `03/04/26` means in each order that people would write it in. Empty for any other text. */
-export function dateReadings(text: string, settled?: Order): Partial<Record<Order, string>> {
+export function dateReadings(text: string): Partial<Record<Order, string>> {
   const fields = NUMERIC.exec(tidy(text))?.groups;
   if (!fields) return {};
-  const { a, b, c, separator } = fields;
-  const yearLast = c.length > 1;
-  const yearFirst = a.length === 2 && c.length <= 2 && (separator === '-' || settled === 'ymd');
-  return {
-    dmy: yearLast ? canonical({ ...fields, day: a, month: b, year: c }) : undefined,
-    mdy: yearLast ? canonical({ ...fields, month: a, day: b, year: c }) : undefined,
-    ymd: yearFirst ? canonical({ ...fields, year: a, month: b, day: c }) : undefined,
-  };
+  const [dmy, mdy, ymd] = (['dmy', 'mdy', 'ymd'] as const).map((order) => inOrder(fields, order, undefined));
+  return { dmy, mdy, ymd };
+}
+
+/** Days since 1899-12-30, which holds from March 1900. */
+function fromSerial(text: string): string | undefined {
+  const days = Number(text.replace(',', '.'));
+  if (days < 61 || days >= 2_958_465) return undefined;
+  const moment = new Date(Date.UTC(1899, 11, 30) + Math.round(days * 86_400) * 1000).toISOString();
+  return moment.slice(0, Number.isInteger(days) ? 10 : 19);
 }
 
 function sourceOf(part: PatternPart, index: number, parts: readonly PatternPart[]): string {
@@ -132,22 +155,29 @@ const meanings = (readings: object): string[] => [...new Set(Object.values(readi
  * undefined if it is none, or is ambiguous. A time with an offset is moved to UTC.
  */
 export function readDate(text: string, { dateFormat, dateOrder }: Spelling): string | undefined {
+  if (!dateFormat && SURELY_CANONICAL.test(text)) return text;
   const plain = tidy(text);
+  if (dateFormat && SERIAL.test(plain) && isSerialFormat(dateFormat)) return fromSerial(plain);
   const format = dateFormat ? formatOf(dateFormat) : null;
-  for (const regex of format ? [format.regex, ...CLEAR_SPELLINGS] : CLEAR_SPELLINGS) {
+  const order = format?.order ?? dateOrder;
+  const formatted = format?.regex.exec(plain)?.groups;
+  if (formatted) return canonical(formatted);
+  const numeric = NUMERIC.exec(plain)?.groups;
+  if (numeric && order) return inOrder(numeric, order, order);
+  for (const regex of numeric ? [] : CLEAR_SPELLINGS) {
     const fields = regex.exec(plain)?.groups;
     if (fields) return canonical(fields);
   }
-  const order = format?.order ?? dateOrder;
-  const readings = dateReadings(plain, order);
-  if (order) return readings[order];
-  const possible = meanings(readings);
+  const possible = numeric ? meanings(dateReadings(plain)) : [];
   return possible.length === 1 ? possible[0] : undefined;
 }
 
 /** Why `readDate` gave nothing: the rest of a sentence that starts with the value. */
 export function whyNotDate(text: string, { dateFormat, dateOrder }: Spelling): string {
   if (dateFormat) return `is not a date in the dateFormat ${dateFormat}.`;
+  if (/^\s*\d{5}(?:[.,]\d+)?\s*$/.test(text)) {
+    return `is not a date. If it counts days as Excel does, set the reader's dateFormat to "excel".`;
+  }
   const possible = meanings(dateReadings(text));
   if (possible.length === 0) return "is not a date. Correct it, or set the reader's dateFormat to its spelling.";
   const remedy = "the reader's dateFormat, such as dd/MM/yyyy or MM/dd/yyyy.";

@@ -22,6 +22,12 @@ function bodyPattern(mark: Mark): RegExp {
   return new RegExp(`^(\\d*|${mark === '.' ? grouped : grouped.split('|')[0]})(?:[${mark}](\\d*))?$`);
 }
 
+/** The commonest of those spellings, which are worth a short cut. */
+const EVERYDAY = {
+  '.': /^(-?)[$£€]?([1-9]\d{0,20}|[1-9]\d{0,2}(?:,\d{3}){1,6})(?:\.(\d{1,20}))?$/,
+  ',': /^(-?)([1-9]\d{0,20}|[1-9]\d{0,2}(?:\.\d{3}){1,6})(?:,(\d{1,20}))?(?: ?€)?$/,
+};
+
 const BODIES = { '.': bodyPattern('.'), ',': bodyPattern(',') };
 
 /** The canonical text of `digits`, with the point after the first `point` of them. */
@@ -32,11 +38,19 @@ function placePoint(sign: string, digits: string, point: number): string {
   return (/[1-9]/.test(digits) ? sign : '') + whole + (cut < padded.length ? `.${padded.slice(cut)}` : '');
 }
 
+const LOOK_ALIKES: Record<string, string> = { '−': '-', '–': '-', '’': "'" };
+
+/** Trimmed, with single spaces, and with ASCII for full-width digits and typographers' signs. */
+export function tidied(text: string): string {
+  if (!/[^!-~ ]| {2}/.test(text)) return text.trim();
+  const narrow = text.replace(/[−–’\uff01-\uff5e]/g, (sign) => LOOK_ALIKES[sign] ?? sign.normalize('NFKC'));
+  return narrow.trim().replace(/\s+/g, ' ');
+}
+
 /** What the text means under each decimal mark. */
 export function numberReadings(text: string): Partial<Record<Mark, string>> {
   if (text.length > MAX_DIGITS) return {};
-  const plain = text.trim().replace(/\s+/g, ' ').replace(/[−–]/g, '-').replaceAll('’', "'");
-  const parts = DRESSED.exec(plain)?.groups;
+  const parts = DRESSED.exec(tidied(text))?.groups;
   const sign = parts && SIGNS[(parts.before + parts.inside + parts.after).toUpperCase()];
   if (!parts || sign === undefined) return {};
   const shift = Number(parts.exponent ?? 0) - (parts.percent ? 2 : 0);
@@ -58,6 +72,11 @@ export function readsPoint({ decimalMark, pointInDoubt }: Spelling): boolean {
 /** The canonical text (`-1200.50`) of a number as people write it; undefined if it is none, or is ambiguous. */
 export function readNumber(text: string, spelling: Spelling): string | undefined {
   if (readsPoint(spelling) && text.length <= MAX_DIGITS && CANONICAL.test(text)) return text;
+  const everyday = spelling.decimalMark && EVERYDAY[spelling.decimalMark].exec(text);
+  if (everyday) {
+    const [, sign, whole, fraction] = everyday;
+    return sign + (whole.length > 3 ? whole.replace(/\D/g, '') : whole) + (fraction ? `.${fraction}` : '');
+  }
   const readings = numberReadings(text);
   if (spelling.decimalMark) return readings[spelling.decimalMark];
   const { '.': withPoint, ',': withComma } = readings;

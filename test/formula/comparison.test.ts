@@ -83,6 +83,9 @@ test.each([
 test('a parameter is not spelled as the file is, and a bad one is no fault of the row', async () => {
   const options = (p) => ({ parameters: { p }, spelling: { decimalMark: ',' } });
   expect(await evaluate('qty * $p', { qty: '1,5' }, options('1.005'))).toBe('1.5075');
+  expect(await faultOf('qty >= $p', { qty: '1' }, options('ten'))).toMatch(
+    /"ten" in the parameter "p" is not a number/,
+  );
   expect(await faultOf('qty * $p', { qty: '1' }, options('1,005'))).toMatch(
     /^"1,005" in the parameter "p" could be 1005 or 1.005. Write it as 1234.56./,
   );

@@ -1,7 +1,8 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { dateFormatProblem } from '../../engine/rows/date-patterns.ts';
 import { readDate, whyNotDate } from '../../engine/rows/dates.ts';
-import { readNumber, whyNotNumber } from '../../engine/rows/numbers.ts';
+import { numberReadings, readNumber, whyNotNumber } from '../../engine/rows/numbers.ts';
 import { settleSpelling } from '../../engine/rows/spelling.ts';
 import { convertCell, parseTypes, typesProblem } from '../../engine/rows/types.ts';
 
@@ -27,6 +28,7 @@ describe('numbers', () => {
     ['\u22125', '-5'],
     ['10.00 DR', '-10.00'],
     ['(0.00)', '0.00'],
+    ['１２００．５０', '1200.50'],
     ['1.5e-3', '0.0015'],
     ['5 %', '0.05'],
   ])('%j is %s', (text, expected) => expect(readNumber(text, {})).toBe(expected));
@@ -62,6 +64,19 @@ describe('numbers', () => {
   });
 });
 
+test('the short cuts read a number as the full rules do', () => {
+  const text = fc.string({
+    unit: fc.constantFrom('0', '1', '23', '456', '000', ',', '.', '-', '€', '$', ' '),
+    maxLength: 6,
+  });
+  const property = fc.property(text, fc.constantFrom('.', ','), (written, decimalMark) => {
+    // Text that is canonical already is left as it is, even a negative zero.
+    const unsigned = (number) => number?.replace(/^-(?=[0.]+$)/, '');
+    expect(unsigned(readNumber(written, { decimalMark }))).toBe(numberReadings(written)[decimalMark]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 5000 });
+});
+
 describe('dates', () => {
   test.each([
     '2026-01-31',
@@ -90,6 +105,8 @@ describe('dates', () => {
     ['03042026', { dateFormat: 'ddmmyyyy' }, '2026-04-03'],
     ['26-01-31', { dateFormat: '%y-%m-%d' }, '2026-01-31'],
     ['2026-04-03', { dateFormat: 'MM/dd/yyyy' }, '2026-04-03'],
+    ['45322', { dateFormat: 'excel' }, '2024-01-31'],
+    ['45322,396', { dateFormat: 'Excel' }, '2024-01-31T09:30:14'],
     ['Mar 2026', { dateFormat: 'MMM yyyy' }, '2026-03-01'],
   ])('%j under %j is %s', (text, spelling, expected) => expect(readDate(text, spelling)).toBe(expected));
 

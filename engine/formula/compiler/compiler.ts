@@ -15,7 +15,7 @@ import { type Operand, Operands } from './operands.ts';
 import { Program } from './program.ts';
 import { Reuse } from './reuse.ts';
 
-const QUOTED = new GivenTextReader('in quotes');
+const QUOTED = new GivenTextReader();
 const MAX_LISTED_COLUMNS = 30;
 
 /** Checks formulas against one shape of row, and writes their code into one program. */

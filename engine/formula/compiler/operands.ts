@@ -1,4 +1,4 @@
-import { DataError } from '../../errors.ts';
+import { StepwellError } from '../../errors.ts';
 import type { Columns } from '../../rows/columns.ts';
 import type { Row } from '../../rows/row.ts';
 import { formulaError, type Node } from '../syntax/tree.ts';
@@ -91,10 +91,10 @@ export class Operands {
       try {
         return this.program.constant(cell.reader[wanted](cell.text));
       } catch (error) {
-        if (!(error instanceof DataError)) throw error;
+        if (!(error instanceof StepwellError)) throw error;
         // No row is to blame. A parameter fails only when it is reached, as the formula may test it first.
         if (node.kind !== 'parameter') throw formulaError(error.message, node);
-        return this.program.call(raise, this.program.constant(formulaError(error.message, node, 'bad-parameter')));
+        return this.program.call(raise, this.program.constant(formulaError(error.message, node, error.code)));
       }
     };
     return { node, type: node.kind === 'text' ? 'text' : 'any', as, simple: true, given: cell };

@@ -1,4 +1,4 @@
-import { ConversionError } from '../../errors.ts';
+import { ConversionError, StepwellError } from '../../errors.ts';
 import type { CellKind, Spelling } from '../../rows/columns.ts';
 import { readDate, whyNotDate } from '../../rows/dates.ts';
 import { readNumber, readsPoint, whyNotNumber } from '../../rows/numbers.ts';
@@ -113,24 +113,27 @@ export class TextReader {
     return truth;
   }
 
-  unreadable(text: string, why: string): ConversionError {
+  unreadable(text: string, why: string): StepwellError {
     return unreadable(text, this.column, why);
   }
 }
 
 /** Reads text that is written in a formula or given as a parameter, to which no reader's property applies. */
 export class GivenTextReader extends TextReader {
-  private readonly origin: string;
+  private readonly parameter: string | undefined;
 
-  constructor(origin: string) {
+  constructor(parameter?: string) {
     super({});
-    this.origin = origin;
+    this.parameter = parameter;
   }
 
-  override unreadable(text: string, why: string): ConversionError {
+  /** A bad parameter is no fault of a row, so it cannot be skipped. */
+  override unreadable(text: string, why: string): StepwellError {
     const remedy = why.includes('date') ? 'Write it as 2026-12-31.' : 'Write it as 1234.56.';
-    const reason = why.replace(/ (Correct it|Set the reader).*/, ` ${remedy}`);
-    return super.unreadable(text, `${this.origin} ${reason}`);
+    const reason = why.replace(/ (Correct it|Set the reader|If it counts).*/, ` ${remedy}`);
+    if (this.parameter === undefined) return super.unreadable(text, `in quotes ${reason}`);
+    const { message } = super.unreadable(text, `in the parameter "${this.parameter}" ${reason}`);
+    return new StepwellError('bad-parameter', message);
   }
 }
 
