@@ -1,7 +1,7 @@
 import { register } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import type { ArtifactRef } from '../definition/model.ts';
-import { StepwellError } from '../errors.ts';
+import { type Place, StepwellError } from '../errors.ts';
 import { installedFile } from '../installation.ts';
 import { didYouMean } from '../suggestion.ts';
 import type { BuiltInContext } from './built-in.ts';
@@ -31,9 +31,10 @@ const ESSENTIAL_METHOD = {
 export type ArtifactRole = keyof typeof ESSENTIAL_METHOD;
 
 /** `name` is for messages: `reader "Numbers"`. */
-export type Artifact<Users, BuiltIn = Users> =
-  | { name: string; builtIn: false; instance: Users }
-  | { name: string; builtIn: true; instance: BuiltIn };
+export type Artifact<Users, BuiltIn = Users> = { name: string; place: Place } & (
+  | { builtIn: false; instance: Users }
+  | { builtIn: true; instance: BuiltIn }
+);
 
 let hooked = false;
 
@@ -93,5 +94,5 @@ export async function createArtifact<Users, BuiltIn = Users>(
   if (method && typeof Reflect.get(instance, method) !== 'function') {
     throw new StepwellError('bad-artifact', `The ${name} has no ${method}() method, which a ${role} needs.`, { place });
   }
-  return { name, builtIn, instance } as Artifact<Users, BuiltIn>;
+  return { name, place, builtIn, instance } as Artifact<Users, BuiltIn>;
 }

@@ -15,7 +15,7 @@ import { settleValues, valuesByName } from './parameter-values.ts';
 import { assertComplete, changedValues, type Intent, prepare, type Prepared } from './preparation.ts';
 import type { Caller, LaunchRequest, RestartRequest } from './requests.ts';
 import type { Runs } from './runs.ts';
-import { Redaction } from './secrets.ts';
+import { Redaction } from '../secrets.ts';
 import { differsFromStored, storeDefinition } from './stored-definitions.ts';
 import { assertTargetsFree, targetName } from './targets.ts';
 import type { Turns } from './turns.ts';
@@ -219,6 +219,7 @@ export class Launcher {
       restartAt: resumed?.restartAt ?? null,
       startOver,
       runnerSocket,
+      secrets: record.secrets,
     };
     return runs.start(record, assignment, outputsOf(prepared).map(targetName), redaction);
   }
@@ -258,7 +259,7 @@ export class Launcher {
   }
 }
 
-function folderOf({ workingFolder = '' }: LaunchRequest, caller: Caller): string {
+export function folderOf({ workingFolder = '' }: LaunchRequest, caller: Caller): string {
   return resolve(caller.workingFolder, workingFolder);
 }
 

@@ -8,7 +8,7 @@ import { viewOf } from './execution-view.ts';
 import { filesAsLeft } from './named-files.ts';
 import { endOpenSteps, hostFailure } from './recovery.ts';
 import { RunLog } from './run-log.ts';
-import type { Redaction } from './secrets.ts';
+import type { Redaction } from '../secrets.ts';
 import type { ExecutionView } from './views.ts';
 
 const REPORT_EVERY = 100;

@@ -11,14 +11,14 @@ import { isRunning } from '../runtime/executions.ts';
 import { makeFolder } from '../storage/disk.ts';
 import { canResume } from './execution-view.ts';
 import { History } from './history.ts';
-import { Launcher } from './launcher.ts';
-import type { Retention, Rules } from './requests.ts';
+import { folderOf, Launcher } from './launcher.ts';
+import type { Caller, LaunchRequest, Retention, Rules } from './requests.ts';
 import { expired, removeUnused } from './retention.ts';
 import { type RunnerOptions, RunnerSupply } from './runner-supply.ts';
 import { Runs } from './runs.ts';
 import { assertBackupTarget } from './targets.ts';
 import { Turns } from './turns.ts';
-import type { ExecutionView, HostEvent, PruneResult } from './views.ts';
+import type { DryRunView, ExecutionView, HostEvent, PruneResult } from './views.ts';
 import type { Workspace } from './workspace.ts';
 
 /** A runner outlives its host by a second at most, on a machine that is not overloaded. */
@@ -76,6 +76,13 @@ export class Operator {
         // An observer's fault must not break a run.
       }
     }
+  }
+
+  async dryRun(request: LaunchRequest, rows: number, caller: Caller): Promise<DryRunView> {
+    const { dryRun } = await import('./dry-run.ts');
+    const intent = this.launcher.intentToLaunch(request, caller);
+    const order = { intent, workingFolder: folderOf(request, caller), caller, rows };
+    return dryRun(order, this.workspace, () => this.runners.take()).finally(() => this.runners.replenish());
   }
 
   async wait(executionId: number): Promise<ExecutionView> {

@@ -6,7 +6,7 @@ import { isListening } from '../storage/sockets.ts';
 import { LiveRun } from './live-run.ts';
 import { markInterrupted } from './recovery.ts';
 import type { RunnerSupply } from './runner-supply.ts';
-import type { Redaction } from './secrets.ts';
+import type { Redaction } from '../secrets.ts';
 import type { ExecutionView } from './views.ts';
 import type { Workspace } from './workspace.ts';
 

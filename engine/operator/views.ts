@@ -1,5 +1,5 @@
 import type { Dialect } from '../definition/model.ts';
-import type { BatchStatus, Failure, Reject, StepExecution } from '../runtime/executions.ts';
+import type { BatchStatus, Failure, Reject, StepExecution, StepTrial } from '../runtime/executions.ts';
 
 export type StepView = Omit<StepExecution, 'persistentUserData' | 'executionContext'>;
 
@@ -115,3 +115,11 @@ export type HostEvent =
   /** An execution began, progressed, logged, ended or was abandoned. At most ten a second for each. */
   | { type: 'execution'; execution: ExecutionView }
   | { type: 'changed'; subject: 'history' | 'library' };
+
+export interface DryRunView {
+  jobName: string;
+  /** No step would fail on the rows that were tried. */
+  passed: boolean;
+  steps: StepTrial[];
+  notes: string[];
+}

@@ -30,6 +30,10 @@ export interface Assignment {
   startOver: string[];
   /** The runner listens here for as long as it lives. */
   runnerSocket: string;
+  /** The names of the parameters whose values must reach no file. */
+  secrets: string[];
+  /** Makes it a dry run, of so many rows a step. */
+  dryRunRows?: number;
 }
 
 /** What a runner tells its host. A call is durable when it returns, except `stepProgressed`. */

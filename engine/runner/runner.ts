@@ -51,7 +51,10 @@ async function run(given: Assignment): Promise<JobOutcome> {
     const branch = createBranch({ assignment, pulse }, job, createRegistrar(given, host), stopper.signal);
     running = stopper.signal;
     process.channel?.unref();
-    return await runJob(branch);
+    if (assignment.dryRunRows === undefined) return await runJob(branch);
+    const { DryRun } = await import('../runtime/dry-run.ts');
+    const trials = await new DryRun(branch, assignment.dryRunRows).run();
+    return { status: 'COMPLETED', exitStatus: 'COMPLETED', failures: [], restartAt: null, trials };
   } catch (error) {
     return { status: 'FAILED', exitStatus: 'FAILED', failures: [failureOf(error, '')], restartAt: null };
   } finally {

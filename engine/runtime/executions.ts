@@ -86,6 +86,8 @@ export interface JobOutcome {
   failures: Failure[];
   /** The `restart` target of the `stop` element that ended the job. */
   restartAt: string | null;
+  /** Only from a dry run. */
+  trials?: StepTrial[];
 }
 
 export interface Reject {
@@ -95,6 +97,21 @@ export interface Reject {
   line: number | null;
   reason: string;
   raw: string;
+}
+
+/** What a dry run found of one step. */
+export interface StepTrial {
+  step: string;
+  /** Why it was not tried, or how. */
+  notes: string[];
+  /** The first rows that it would write. */
+  columns: string[];
+  rows: string[][];
+  /** How many rows were read to get them. */
+  read: number;
+  rejects: Reject[];
+  outputs: { path: string; exists: boolean }[];
+  failure?: Failure;
 }
 
 export function emptyTally(): Tally {

@@ -25,7 +25,11 @@ function parse(program: Program, args: string[]): Invocation | undefined {
     declared.action(() => void (invocation = { command, args: declared.args, options: declared.opts() }));
   }
   try {
-    program.parse(args, { from: 'user' });
+    // Left bare, it would take the next word for its number of rows.
+    program.parse(
+      args.map((word) => (word === '--dry-run' && args.includes('run') ? '--dry-run=10' : word)),
+      { from: 'user' },
+    );
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.code === 'commander.help' && error.exitCode !== 0) throw new Refusal('usage', 'Name a command.');

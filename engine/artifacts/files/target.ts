@@ -18,8 +18,8 @@ function followLinks(path: string): string {
   return followLinks(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)));
 }
 
-/** Makes the folder of an output, and fails now if the output could not be replaced later. */
-export function prepareTarget(output: string): Target {
+/** Fails now if the output could not be replaced later. Changes nothing. */
+export function checkReplaceable(output: string): Target {
   try {
     const stats = fs.statSync(output, { throwIfNoEntry: false });
     if (stats && !stats.isFile()) {
@@ -29,12 +29,20 @@ export function prepareTarget(output: string): Target {
     // Opening it for writing shows a read-only file, and one that Excel holds.
     if (stats) fs.closeSync(fs.openSync(output, 'r+'));
     const path = followLinks(output);
-    makeFolder(dirname(path));
-    fs.accessSync(dirname(path), fs.constants.W_OK);
+    let folder = dirname(path);
+    while (!fs.existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
+    fs.accessSync(folder, fs.constants.W_OK);
     return { path, mode: stats && stats.mode & 0o777 };
   } catch (error) {
     throw explainFileError(error, output);
   }
+}
+
+/** As `checkReplaceable`, and makes the output's folder. */
+export function prepareTarget(output: string): Target {
+  const target = checkReplaceable(output);
+  makeFolder(dirname(target.path));
+  return target;
 }
 
 /** A hidden name beside the target, the same on every attempt. `role` tells apart several files for one target. */

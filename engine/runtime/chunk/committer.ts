@@ -1,6 +1,7 @@
 import { PreambleFile } from '../../instance/preambles.ts';
 import { RejectFile, rejectPath } from '../../instance/rejects.ts';
 import type { Checkpoints } from '../../instance/state.ts';
+import { Redaction } from '../../secrets.ts';
 import type { Lane } from '../lane.ts';
 import { CHUNK_LEVEL_EVENTS } from '../listeners.ts';
 import type { Resources } from './resources.ts';
@@ -18,6 +19,7 @@ export class Committer {
   private readonly resources: Resources;
   private readonly rejects: RejectFile;
   private readonly preambles: PreambleFile;
+  private readonly redaction: Redaction;
   /** There is a commit in memory that no save has taken up. */
   private ahead = false;
   private due = false;
@@ -33,6 +35,8 @@ export class Committer {
     const path = rejectPath(branch.assignment.instanceFolder, step.id, partition?.index ?? null);
     this.rejects = new RejectFile(path, durable.rejectBytes);
     this.preambles = new PreambleFile(branch.assignment.instanceFolder, step.id, resources.builtInReader);
+    const { secrets, scope } = branch.assignment;
+    this.redaction = new Redaction(Object.fromEntries(secrets.map((name) => [name, scope.parameters[name]])));
   }
 
   /** Adds a transaction to the step's counts (rule E10), its account and its rejects. */
@@ -47,8 +51,8 @@ export class Committer {
     account.written += written;
     if (rejects.length === 0) return;
     account.rejected += rejects.length;
-    this.rejects.add(rejects);
     this.preambles.want(rejects);
+    this.rejects.add(this.redaction.data(rejects));
   }
 
   /** A grouped commit. */

@@ -1,10 +1,8 @@
 import type { Chunk } from '../../definition/model.ts';
 import { DataError } from '../../errors.ts';
-import { readableJson } from '../../instance/stored-value.ts';
-import { type Origin, Row } from '../../rows/row.ts';
-import type { Reject } from '../executions.ts';
-import { annotate, isStop, reasonOf } from '../failures.ts';
+import { annotate, isStop } from '../failures.ts';
 import type { Lane } from '../lane.ts';
+import { originOf, rejectOf } from './rejects.ts';
 import { type ChunkArtifacts, type Stages, Unrecoverable } from './stages.ts';
 import { SKIPPED, type Transaction } from './transaction.ts';
 import { type Judge, JUDGES, type Phase, type Verdict } from './verdicts.ts';
@@ -21,10 +19,6 @@ export class Rollback {
     this.error = error;
     this.isolate = verdict === 'isolate';
   }
-}
-
-function originOf(item: unknown): Origin | null {
-  return item instanceof Row ? item.origin() : null;
 }
 
 /** Deals with an error from a read, process or write call, as the dialect's judge decides. */
@@ -132,18 +126,10 @@ export class Faults {
     const inputs = this.inputsAtFault(phase, error);
     const items = inputs.map((index) => transaction.inputs[index]);
     this.lane.tally.counts[`${phase}Skip`]++;
-    if (phase === 'read') transaction.rejects.push(this.rejectOf(error));
-    for (const item of items) transaction.rejects.push(this.rejectOf(error, item));
+    if (phase === 'read') transaction.rejects.push(rejectOf(this.lane.step.id, error));
+    for (const item of items) transaction.rejects.push(rejectOf(this.lane.step.id, error, item));
     for (const index of inputs) transaction.skipped.push(index);
     return phase === 'write' ? transaction.withdraw(this.singledOut(error)) : items;
-  }
-
-  private rejectOf(error: unknown, item?: unknown): Reject {
-    const own = error instanceof DataError ? { ...error.place, raw: error.raw } : undefined;
-    const origin =
-      item === undefined ? own : (originOf(item) ?? { raw: typeof item === 'string' ? item : readableJson(item) });
-    const { file = null, line = null, raw = '' } = (origin ?? {}) as Partial<Origin>;
-    return { step: this.lane.step.id, file, line, reason: reasonOf(error), raw };
   }
 
   private async announceSkip(phase: Phase, error: unknown, items: unknown[]): Promise<void> {

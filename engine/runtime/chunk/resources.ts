@@ -1,7 +1,9 @@
 import type { BuiltInReader } from '../../artifacts/built-in.ts';
 import type { ItemStream } from '../../artifacts/interfaces.ts';
+import { type Place, StepwellError } from '../../errors.ts';
 import type { Checkpoints } from '../../instance/state.ts';
 import { decodeValue, encodeValue } from '../../instance/stored-value.ts';
+import { annotate } from '../failures.ts';
 import type { Lane } from '../lane.ts';
 import { closeAll, type Streams } from '../streams.ts';
 import type { ChunkArtifacts } from './stages.ts';
@@ -54,11 +56,23 @@ export class Resources {
     if (reader.builtIn) lane.progress = () => reader.instance.progress();
 
     let columns = reader.builtIn ? reader.instance.columns : null;
-    if (processor) columns = processor.builtIn ? await processor.instance.open(columns) : null;
+    if (processor?.builtIn) {
+      columns = await processor.instance.open(columns).catch((error: unknown) => this.misfit(error, processor.place));
+    } else if (processor) columns = null;
 
     if (!streamed.has(writer.instance)) this.opened.unshift(writer.instance);
     if (writer.builtIn) await writer.instance.open(durable.builtInWriter ?? null, columns);
     else if (!streamed.has(writer.instance)) await writer.instance.open?.(decodeValue(durable.writer));
+  }
+
+  /** A formula that does not fit the header is a fault of the job or of the file, so the message names both. */
+  private misfit(error: unknown, place: Place): never {
+    if (error instanceof StepwellError && !error.place.file) {
+      const input = this.lane.files.find(({ direction }) => direction === 'input');
+      error.place = place;
+      annotate(error, { remedy: input && `Correct the formula, or the header of ${input.path}.` });
+    }
+    throw error;
   }
 
   /** Copies of what a user's artifacts give as their state (rule C10). */

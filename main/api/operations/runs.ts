@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { ExecutionView, LaunchPlan } from '../../../engine/operator/views.ts';
+import type { DryRunView, ExecutionView, LaunchPlan } from '../../../engine/operator/views.ts';
 import { operation } from '../operation.ts';
 import { id, ofExecution } from './fields.ts';
 
@@ -23,6 +23,11 @@ export const runs = {
   ),
   planLaunch: operation(launchRequest, (request, { operator, caller }): Promise<LaunchPlan> =>
     operator.launcher.planLaunch(request, caller),
+  ),
+  /** Shows the first `rows` (ten unless told) that each chunk step would write. Leaves no file and no history. */
+  dryRun: operation(
+    z.extend(launchRequest, { rows: z.optional(z.int().check(z.gte(1), z.lte(10_000))) }),
+    ({ rows = 10, ...request }, { operator, caller }): Promise<DryRunView> => operator.dryRun(request, rows, caller),
   ),
   restart: operation(restartRequest, (request, { operator, caller }): Promise<ExecutionView> =>
     operator.launcher.restart(request, caller),

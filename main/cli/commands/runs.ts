@@ -1,7 +1,9 @@
 import { Option } from 'commander';
+import { Refusal } from '../../../engine/errors.ts';
 import type { ExecutionView } from '../../../engine/operator/views.ts';
 import { assignments, executionIdOf, setOption } from '../arguments.ts';
 import { type Command, EXIT } from '../command.ts';
+import { dryRunText } from '../dry-run-text.ts';
 import { printExecution } from '../execution-text.ts';
 import { onInterrupt, type Session } from '../session.ts';
 
@@ -29,23 +31,33 @@ async function attend(session: Session, begin: () => Promise<ExecutionView>): Pr
   return ended.status === 'COMPLETED' ? EXIT.done : ended.status === 'STOPPED' ? EXIT.stopped : EXIT.failed;
 }
 
-export const run: Command<{ set?: string[]; again?: boolean; preset?: string }> = {
+function dryRunRows(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 10_000) return Number(text);
+  const message = `--dry-run takes 1 to 10000 rows, not "${text}".`;
+  throw new Refusal('usage', message);
+}
+
+export const run: Command<{ set?: string[]; again?: boolean; preset?: string; dryRun?: string }> = {
   usage: 'run <job> [name=value...]',
   summary: 'Run a job file or a library job, or resume it if these values did not finish',
   options: [
     setOption(),
     new Option('--again', 'start a new instance even if these values have run before'),
+    new Option('--dry-run [rows]', 'write nothing, and show the first rows of each step (--dry-run=50 for more)'),
     new Option('--preset <name>', 'start from the values of this preset'),
   ],
   examples: [
     'stepwell run orders.xml input=orders.csv output=clean.csv',
     'stepwell run jobs.xml#endOfDay date=yesterday note=rerun,java.lang.String,false',
   ],
-  async run(session, [job, ...words], { set = [], again, preset }) {
+  async run(session, [job, ...words], { set = [], again, preset, dryRun }) {
     const saved = preset === undefined ? undefined : await session.call('preset', { job, name: preset });
     const parameters = { ...saved?.parameters, ...assignments(words) };
     const request = { job, parameters, overrides: { ...saved?.overrides, ...assignments(set) }, again };
-    return attend(session, () => session.call('launch', request));
+    if (dryRun === undefined) return attend(session, () => session.call('launch', request));
+    const view = await session.call('dryRun', { ...request, rows: dryRunRows(dryRun) });
+    session.print(view, () => dryRunText(view));
+    return view.passed ? EXIT.done : EXIT.failed;
   },
 };
 

@@ -1,0 +1,62 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { JobOperator } from '../../dist/index.js';
+import { CLI } from './contenders.mjs';
+import { timed } from './measure.mjs';
+
+/** Gives `use` the address of a `stepwell ui` on this workspace, and a way to call its API. */
+export async function withApp(workspace, use) {
+  const args = [CLI, 'ui', '--no-open', '--port', '0', '--workspace', workspace];
+  const server = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
+  try {
+    const [address] = await once(createInterface(server.stdout), 'line');
+    const { origin, searchParams } = new URL(address);
+    const headers = { authorization: `Bearer ${searchParams.get('token')}`, 'x-stepwell': '1' };
+    async function call(operation, input) {
+      const response = await fetch(`${origin}/api/${operation}`, {
+        method: 'POST',
+        headers,
+        body: JSON.stringify(input),
+      });
+      if (!response.ok) throw new Error(await response.text());
+      return response.json();
+    }
+    await call('running', {});
+    // An app that is open has a runner waiting.
+    await sleep(400);
+    return await use({ address, call });
+  } finally {
+    server.kill('SIGINT');
+    await once(server, 'close');
+  }
+}
+
+export function completed({ status, failures }) {
+  if (status !== 'COMPLETED') throw new Error(`The run is ${status}: ${failures[0]?.message}`);
+}
+
+export const throughApi = (job) => ({
+  name: 'Stepwell, API of an open app',
+  ours: true,
+  run: ({ input, output, folder }) =>
+    withApp(join(folder, 'workspace'), ({ call }) =>
+      timed(async () => {
+        const { executionId } = await call('launch', { job, parameters: { input, output } });
+        completed(await call('wait', { executionId }));
+      }),
+    ),
+});
+
+export const throughLibrary = (job) => ({
+  name: 'Stepwell, library',
+  ours: true,
+  run: ({ input, output, folder }) =>
+    timed(async () => {
+      const operator = new JobOperator({ workspace: join(folder, 'workspace') });
+      completed(await operator.waitFor(await operator.start(job, { input, output })));
+      await operator.close();
+    }),
+});
