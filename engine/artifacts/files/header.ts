@@ -65,7 +65,12 @@ function headerByShape(lines: readonly Line[], first: number): { index: number; 
     ) {
       const rows = lines.slice(index + 1, index + 11).filter((row) => !isBlank(row));
       const fitting = rows.filter((row) => row.length === line.length || filled(row) > widestAbove);
-      if (2 * fitting.length > rows.length && !line.some(isValue)) {
+      const heads = 2 * fitting.length > rows.length;
+      // Columns may be named after years or dates, but then nothing shows that this is no row.
+      if (heads && widestAbove === 1 && (width > 2 || setOff) && !isValue(line[0]) && line.some(isValue)) {
+        return { index, sure: false };
+      }
+      if (heads && !line.some(isValue)) {
         const withValues = fitting.filter((row) => row.some(isValue)).length;
         // The first line may just as well be a header that leaves one column unnamed.
         const nearlyHeader = width > 2 && filled(lines[first]) === width - 1 && lines[first].length === line.length;

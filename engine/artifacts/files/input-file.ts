@@ -58,6 +58,11 @@ export class InputFile {
     this.encoding = settings.encoding;
   }
 
+  /** False for a range that another follows. */
+  get reachesEnd(): boolean {
+    return !this.range || this.range.end === this.stamp.size;
+  }
+
   /** The same file, to be read again from its start. */
   fromStart(): InputFile {
     return new InputFile(this.path, this.settings, this.expectedColumns);

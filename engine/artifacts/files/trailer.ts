@@ -159,7 +159,7 @@ export async function* withoutTrailer(
   format: InputFormat,
   pattern: string | undefined,
 ): AsyncGenerator<Batch> {
-  if (pattern?.toLowerCase() === 'none' || (file.range && file.range.end < file.stamp.size)) return yield* format(file);
+  if (pattern?.toLowerCase() === 'none' || !file.reachesEnd) return yield* format(file);
   // The batch with the latest record waits, if that could be the trailer, until it is known whether another follows.
   const held: Batch[] = [];
   for await (const batch of format(file)) {

@@ -74,13 +74,14 @@ class Records {
     let lineBreaks = window.lineBreaksBefore(start);
     let used = start;
     let next = 0;
+    const fileEnd = window.last && file.reachesEnd ? bytes.length : -1;
     scanner.load(bytes, window.last);
     while (used < bytes.length) {
       const index = scanner.length + RECORD_HEAD;
       next = scanner.scan(used);
       if (next < 0) break;
       const ordinary = scanner.cells === count && scanner.flawedCell < 0 && !scanner.isBlankFrom(index, 0);
-      entries.push(ordinary ? new ByteRow(block, index) : this.unusual(block, index));
+      entries.push(ordinary ? new ByteRow(block, index) : this.unusual(block, index, next === fileEnd));
       ends.push(next);
       lineBreaks += scanner.lineBreaks;
       used = next;
@@ -93,7 +94,7 @@ class Records {
     return parsed;
   }
 
-  private unusual(block: CsvBlock, index: number): Entry {
+  private unusual(block: CsvBlock, index: number, isLast: boolean): Entry {
     const { scanner } = this;
     const { cells, flawedCell } = scanner;
     const { names, width } = this.layout;
@@ -104,22 +105,25 @@ class Records {
     }
     const { file, line, raw } = block.origin(index, scanner.offsets);
     if (raw === '') return 'blank';
-    const remedy =
-      cells > names.length
-        ? 'Put quotes around a value that holds the separator.'
-        : 'Add the missing ones; or, if it is a footer, set the reader\'s trailer to "*".';
-    const message =
-      flawedCell >= 0
-        ? `Cell ${flawedCell + 1} has text after its closing quote. Write a quote inside a quoted value as two quotes.`
-        : `This row has ${cells > MAX_COLUMNS ? `over ${MAX_COLUMNS}` : cells} ${cells === 1 ? 'cell' : 'cells'}, and there should be ${names.length}. ${remedy}`;
-    return new ParseError(message, { place: { file, line }, raw });
+    return new ParseError(this.fault(isLast), { place: { file, line }, raw });
+  }
+
+  private fault(isLast: boolean): string {
+    const { cells, flawedCell } = this.scanner;
+    const wanted = this.layout.names.length;
+    if (flawedCell >= 0) {
+      return `Cell ${flawedCell + 1} has text after its closing quote. Write a quote inside a quoted value as two quotes.`;
+    }
+    const found = cells === 1 ? '1 cell' : `${cells > MAX_COLUMNS ? `over ${MAX_COLUMNS}` : cells} cells`;
+    const remedy = cells > wanted ? 'Put quotes around a value that holds the separator.' : 'Add the missing ones.';
+    const footer = isLast ? ' If it is a footer, set the reader\'s trailer to "*".' : '';
+    return `This row has ${found}, and there should be ${wanted}. ${remedy}${footer}`;
   }
 
   /** In a file of one column, an empty line is an empty value if a row follows it, and a blank line if none does. */
   private settleEmptyLines(parsed: Parsed & { ends: number[] }, window: TextWindow, start: number): void {
     const { entries, ends } = parsed;
-    const { range, stamp } = this.file;
-    if (window.last && range && range.end < stamp.size) return;
+    if (window.last && !this.file.reachesEnd) return;
     const startOf = (entry: number): number => (entry > 0 ? ends[entry - 1] : start);
     const isEmpty = (entry: number): boolean =>
       entries[entry] instanceof ByteRow && [LF, CR].includes(window.bytes[startOf(entry)]);

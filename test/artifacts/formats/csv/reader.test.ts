@@ -128,6 +128,7 @@ test.each([
     'a,n\nx,5\nTotal,6\n',
     /line 3: .* gives 6 for "n", .* add up to 5\. .*trailer/,
   ],
+  ['a title over columns named after years', 'Sales\n\nland,2025,2026\nDE,1,2\n', /line 1: .* header on line 3/],
   ['a workbook', Buffer.from('PK\x03\x04rest'), /excelReader/],
 ])('%s fails the step', async (_, content, message) => {
   expect(await failureOf(read(content))).toMatch(message);
