@@ -11,7 +11,7 @@ import type { Package } from './package.ts';
 const SAMPLES = installedFile('resources', 'samples');
 
 /** Simplest first. Each holds one job of the same name. */
-const NAMES = ['orders', 'branch-sales', 'reconciliation', 'bank-match', 'log-summary', 'loganalysis', 'phone-billing'];
+const NAMES = ['orders', 'branch-sales', 'bank-match', 'log-summary', 'stocktake', 'loganalysis', 'phone-billing'];
 
 export interface Sample {
   name: string;

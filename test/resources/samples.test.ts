@@ -79,21 +79,18 @@ test('phone-billing, unbroken and resumed after a bad call', async () => {
   expect([box.read('b.csv'), box.read('r.csv')]).toEqual([box.read('bills.csv'), box.read('rated-calls.csv')]);
 });
 
-test('reconciliation, with differences and without', async () => {
-  const box = await ranAsItComes('reconciliation');
-  expect(box.execution.exitStatus).toBe('DIFFERENCES');
-  const [differences] = Object.values(await sheetsOf(box.path('reconciliation/differences.xlsx')));
-  expect(differences.map(({ reference, finding }) => [reference.slice(-4), finding]).sort()).toEqual([
-    ['1018', 'Not in the ledger'],
-    ['1046', 'Not at the bank'],
-    ['1064', 'Amounts differ'],
-    ['1089', 'Not in the ledger'],
+test('stocktake, with differences and without', async () => {
+  const box = await ranAsItComes('stocktake');
+  expect(box.execution.exitStatus).toBe('RECOUNT');
+  const [recounts] = Object.values(await sheetsOf(box.path('stocktake/recounts.xlsx')));
+  expect(recounts.map((row) => [row.SKU, Math.sign(row['Off by'])])).toEqual([
+    ['SKU-1018', 1],
+    ['SKU-1046', -1],
+    ['SKU-1064', -1],
   ]);
 
-  const entries = csvRows(box.read('reconciliation/ledger-entries.csv'));
-  box.write(
-    'bank.csv',
-    `Reference;Debit;Credit\n${entries.map(({ reference, amount }) => `${reference};;${amount}\n`).join('')}`,
-  );
-  expect((await box.json('run', 'reconciliation', 'bank=bank.csv')).body.exitStatus).toBe('BALANCED');
+  const scans = csvRows(box.read('stocktake/expected.csv')).map(({ sku, units }) => `${sku};1;${units}\n`);
+  box.write('scans.csv', `SKU;Boxes;Per box\n${scans.join('')}`);
+  const agreed = (await box.json('run', 'stocktake', 'scans=scans.csv')).body;
+  expect([agreed.exitStatus, agreed.steps.at(-1).name]).toEqual(['AGREED', 'compare']);
 });

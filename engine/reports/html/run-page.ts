@@ -86,8 +86,12 @@ function attemptsSection(attempts: Attempt[]): Content {
     const title = markup`<time>${attempt.attempt} (run ${attempt.executionId})</time>`;
     return [title, [badge(attempt.outcome), remarks], moment(attempt.startTime), attempt.throughput.at(-1)!.rows, time];
   });
-  const worthShowing = attempts.length > 1 || attempts[0].notes.length > 0;
-  return worthShowing && section('Attempts', table(['Attempt', 'Outcome', 'Started', 'Rows read#', 'Time#'], rows));
+  return section('Attempts', table(['Attempt', 'Outcome', 'Started', 'Rows read#', 'Time#'], rows));
+}
+
+function notesSection({ notes }: Attempt): Content {
+  const paragraphs = notes.map((text) => markup`<p class="message">${excerpt(text, LONGEST_MESSAGE)}</p>`);
+  return notes.length > 0 && section('Notes', paragraphs);
 }
 
 function filesSection({ files }: RunReport): Content {
@@ -122,7 +126,7 @@ export function runPage(report: RunReport): Content {
       `in ${counted(attempts.length, 'attempt')}`,
     ),
     steps.length > 0 && [accountSection(report), section('Timeline and throughput', timeline(attempts))],
-    attemptsSection(attempts),
+    attempts.length > 1 ? attemptsSection(attempts) : notesSection(attempts[0]),
     reasonsSection(report.reasons),
     filesSection(report),
     values.length > 0 && section('Parameters', table(['Name', 'Value'], values)),

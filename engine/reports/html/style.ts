@@ -36,7 +36,7 @@ th:first-child, td:first-child { padding-left: 0; } th:last-child, td:last-child
 tr, .chart, .tiles { break-inside: avoid; }
 .figure { text-align: right; white-space: nowrap; }
 .total { font-weight: 600; }
-.name { display: inline-block; min-width: 5em; overflow-wrap: anywhere; }
+.name { display: inline-block; max-width: 16em; overflow-wrap: break-word; }
 time { white-space: nowrap; }
 .chart { display: block; width: 100%; height: auto; font-size: 12px; }
 .chart text { fill: var(--soft); } .chart .strong { fill: var(--ink); font-weight: 600; }
