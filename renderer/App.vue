@@ -71,7 +71,7 @@ void connection.stayConnected();
 }
 
 .shell .shell-banner {
-  padding-inline: 16px;
+  padding-inline: 16px 20px;
   border-width: 0 0 1px;
   border-radius: 0;
 }

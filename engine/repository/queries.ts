@@ -34,16 +34,13 @@ function conditionsOf({ job, status, from, to, text = '' }: Criteria): [sql: str
   return conditions;
 }
 
-const LATEST_ATTEMPT = `(SELECT max(JOB_EXECUTION_ID) FROM BATCH_JOB_EXECUTION attempt
-  WHERE attempt.JOB_INSTANCE_ID = STEPWELL_SEARCH.JOB_INSTANCE_ID)`;
-
 /** Newest first. */
 export function findExecutions(store: Store, criteria: Criteria, page: Page): { ids: number[]; total: number } {
   const conditions = conditionsOf(criteria);
   const from = `FROM STEPWELL_SEARCH WHERE ${conditions.map(([sql]) => sql).join(' AND ') || 1}`;
   const values = conditions.flatMap(([, ...given]) => given);
   const { limit, offset } = page;
-  const order = criteria.byInstance ? `${LATEST_ATTEMPT} DESC, 1 DESC` : '1 DESC';
+  const order = criteria.byInstance ? 'LATEST_ATTEMPT DESC, 1 DESC' : '1 DESC';
   const sql = `SELECT JOB_EXECUTION_ID ${from} ORDER BY ${order} LIMIT ? OFFSET ?`;
   const ids = store.column<number>(sql, ...values, limit, offset);
   // A search that finds little has already been through everything, and need not go again to count.

@@ -89,6 +89,7 @@ export class Repository {
     const ofInstance = { JOB_INSTANCE_ID: instance.instanceId };
     const id = { JOB_EXECUTION_ID: record.executionId };
     const job = { JOB: instance.jobKey, JOB_NAME: instance.jobName };
+    const latest = { LATEST_ATTEMPT: record.executionId };
     const { batch, own, search } = executionRows(record, []);
     const context = instance === given ? this.latestJobContext(instance.instanceId) : '{}';
     this.store.commit([
@@ -98,7 +99,12 @@ export class Repository {
       { insert: 'BATCH_JOB_EXECUTION_CONTEXT', row: { ...id, ...contextRow(context) } },
       ...parameters.map((one) => ({ insert: 'BATCH_JOB_EXECUTION_PARAMS', row: { ...id, ...parameterRow(one) } })),
       { insert: 'STEPWELL_EXECUTION', row: { ...id, REQUEST_ID: requestId, ...own } },
-      { insert: 'STEPWELL_SEARCH', row: { ...id, ...job, CREATED: now, ...search } },
+      { insert: 'STEPWELL_SEARCH', row: { ...id, ...job, ...latest, CREATED: now, ...search } },
+      {
+        update: 'STEPWELL_SEARCH',
+        where: { LATEST_ATTEMPT: this.attempts(instance.instanceId).at(-1) ?? 0 },
+        set: latest,
+      },
     ]);
     return record;
   }

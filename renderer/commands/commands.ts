@@ -18,6 +18,7 @@ const COMMANDS = {
   samples: { menu: 'File', label: 'Add a sample job…' },
   save: { menu: 'File', label: 'Save job', keys: 'Mod+S', separated: true },
   report: { menu: 'File', label: 'Export report…', keys: 'Mod+E' },
+  exportRejects: { menu: 'File', label: 'Export rejected rows…' },
   backup: { menu: 'File', label: 'Back up the history…', separated: true },
   prune: { menu: 'File', label: 'Remove old runs…' },
 

@@ -22,9 +22,9 @@ const control = computed(() => ({
     </div>
     <slot :control />
     <div :id="`${id}-notes`" class="notes stack tight small wrap">
+      <p v-if="hint" class="muted">{{ hint }}</p>
       <p v-if="error" class="toned" data-tone="bad">{{ error }}</p>
       <slot v-else name="note" />
-      <p v-if="hint" class="muted">{{ hint }}</p>
     </div>
   </div>
 </template>

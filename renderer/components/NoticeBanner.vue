@@ -45,6 +45,6 @@ const ICONS: Record<Tone, Component> = {
 .actions {
   flex: none;
   align-self: center;
-  margin: -2px -4px -2px 0;
+  margin: -4px -4px -4px 0;
 }
 </style>

@@ -11,7 +11,7 @@ import { flatten } from './nodes.ts';
 
 const MAX_DRAWN = 300;
 /** Below this the text is hard to read, so a wider job scrolls. */
-const MIN_ZOOM = 0.8;
+const MIN_ZOOM = 0.75;
 
 /** With `statuses`, steps are lit by them and can be selected. */
 const { nodes } = defineProps<{ nodes: DiagramNode[]; statuses?: Map<string, ShownStatus>; selected?: string }>();

@@ -67,7 +67,7 @@ onMounted(() => {
       search({ top: true }),
       keymap.of(keys),
       appearance,
-      EditorView.lineWrapping,
+
       EditorView.contentAttributes.of({ 'aria-label': props.label, tabindex: '0' }),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && (text.value = textOf(state))),
     ],

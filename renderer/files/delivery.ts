@@ -29,13 +29,14 @@ export const fileLocator = desktop
   ? { label: 'Show in folder', run: (path: string): Promise<unknown> => call('revealFile', { path }) }
   : { label: 'Copy path', run: (path: string): Promise<unknown> => useNotices().copy(path, 'Path') };
 
-/** Asks where to save, has the host write there, and says that it did. */
+/** Asks where to save, has the host write there, and says that it did. `write` may give a list of the files it made. */
 export async function saveAs(title: string, name: string, write: (path: string) => Promise<unknown>): Promise<void> {
-  const extension = name.slice(name.lastIndexOf('.') + 1);
+  const extension = name.slice(name.lastIndexOf('.') + 1).toLowerCase();
   const safeName = name.replace(/[\\/:*?"<>|]/g, '-');
   const path = await useFilePicker().pick({ kind: 'save', title, name: safeName, extensions: [extension] });
   if (!path) return;
-  await write(path);
+  const written = await write(path);
+  const names = (Array.isArray(written) ? (written as string[]) : [path]).map(baseName);
   const action = { label: fileOpener.verb, run: () => fileOpener.run(path) };
-  useNotices().tell({ tone: 'good', text: `Saved ${baseName(path)}`, action });
+  useNotices().tell({ tone: 'good', text: `Saved ${names.join(', ')}`, action });
 }

@@ -69,6 +69,11 @@ function showAllRuns(): void {
     <section v-if="job.parameters.length > 0">
       <h3 class="section-title">Parameters</h3>
       <table class="table">
+        <colgroup>
+          <col />
+          <col class="kind" />
+          <col class="default" />
+        </colgroup>
         <thead class="visually-hidden">
           <tr>
             <th>Parameter</th>
@@ -81,7 +86,7 @@ function showAllRuns(): void {
             <th scope="row" class="truncate" :title="parameter.description ?? parameter.label">
               {{ parameter.label }} <code class="muted">{{ parameter.name }}</code>
             </th>
-            <td class="kind muted">{{ parameter.secret ? 'Secret' : KINDS[parameter.type] }}</td>
+            <td class="muted">{{ parameter.secret ? 'Secret' : KINDS[parameter.type] }}</td>
             <td class="truncate" :title="parameter.default">
               <code v-if="parameter.default">{{ shortPath(parameter.default) }}</code>
               <span v-else class="muted">{{ parameter.required ? 'Required' : 'Optional' }}</span>
@@ -134,11 +139,23 @@ function showAllRuns(): void {
 }
 
 .table th {
-  width: 45%;
   padding-left: 0;
 }
 
 .kind {
   width: 96px;
+}
+
+.default {
+  width: 36%;
+}
+
+td code,
+th code {
+  line-height: 1;
+}
+
+th code {
+  margin-left: 4px;
 }
 </style>

@@ -64,7 +64,7 @@ const ways = computed(() => (['import', 'importFolder', 'linkFolder', 'samples']
 
 .side {
   flex: none;
-  width: clamp(236px, 23vw, 340px);
+  width: clamp(248px, 23vw, 340px);
   border-right: 1px solid var(--border);
 }
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ArrowDownToLine, ArrowUpToLine } from '@lucide/vue';
 import { useIntervalFn } from '@vueuse/core';
-import { computed, nextTick, ref, shallowRef, useTemplateRef, watch } from 'vue';
+import { computed, nextTick, ref, shallowRef, useTemplateRef } from 'vue';
 import type { ExecutionView, LogPage } from '../../main/api/types.ts';
 import AppButton from '../components/AppButton.vue';
 import LoadError from '../components/LoadError.vue';
@@ -14,7 +14,7 @@ import { useQuery } from '../host/query.ts';
 import { formatClock } from '../language/format.ts';
 import { isLive } from '../language/status.ts';
 import { useConnection } from '../stores/connection.ts';
-import { type LogLine, milestones, parseLogLine } from './log-lines.ts';
+import { linesOfStep, type LogLine, parseLogLine } from './log-lines.ts';
 
 /** Pages of 64 KB. While the log is followed, older ones are let go. */
 const KEPT_PAGES = 40;
@@ -23,7 +23,7 @@ const FAR_BEHIND = 2 ** 18;
 const COLUMNS: Column<LogLine>[] = [
   { id: 'time', label: 'Time', width: 80, look: 'muted', text: ({ time }) => (time ? formatClock(time) : '') },
   { id: 'source', label: 'Step', width: 120, look: 'muted', text: ({ source }) => source },
-  { id: 'text', label: 'Message', width: 300, grow: 1, look: 'mono' },
+  { id: 'text', label: 'Message', width: 300, grow: 1, look: 'mono', text: ({ text }) => text.slice(0, 500) },
 ];
 
 const { run, step } = defineProps<{ run: ExecutionView; step?: string }>();
@@ -54,17 +54,9 @@ const { error, reload } = useQuery(() => (following.value ? run.status : undefin
 useIntervalFn(() => isLive(run.status) && !connection.lostAt && reload(), 400);
 
 const hasEarlier = computed(() => (pages.value[0]?.start ?? 0) > 0);
-// Counts change ten times a second, and milestones only when a step begins or ends.
-const ownLines = shallowRef<LogLine[]>([]);
-watch(
-  () => `${run.status} ${run.notes.length} ${run.steps.map(({ status }) => status)}`,
-  () => (ownLines.value = milestones(run)),
-  { immediate: true },
-);
 const lines = computed(() => {
-  const written = pages.value.flatMap((page) => page.lines);
-  const own = ownLines.value.filter(({ time }) => !hasEarlier.value || time >= written[0]?.time);
-  return [...own, ...written].filter(({ source }) => !step || source === step).sort((a, b) => a.time - b.time);
+  const all = pages.value.flatMap((page) => page.lines);
+  return step ? linesOfStep(all, step) : all;
 });
 
 const loadEarlier = useAction(async () => {
@@ -89,11 +81,7 @@ const loadEarlier = useAction(async () => {
       :row-at="(index) => lines[index]"
       :follow="following"
       @scroll="following = $event"
-    >
-      <template #text="{ row }">
-        <span :class="{ muted: row.milestone }">{{ row.text }}</span>
-      </template>
-    </DataGrid>
+    />
     <div class="jumps inline">
       <AppButton v-if="hasEarlier" :icon="ArrowUpToLine" :busy="loadEarlier.busy" @click="loadEarlier.run()"
         >Load earlier</AppButton

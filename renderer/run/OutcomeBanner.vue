@@ -20,6 +20,7 @@ const title = computed(() => {
 
 const advice = computed(() => {
   if (!run.resumable) return 'This job cannot be resumed: run it again.';
+  if (failure.value?.message.includes('resume')) return '';
   if (failure.value?.raw !== undefined) return 'Fix this row in the file, then resume.';
   return run.status === 'STOPPED' || run.interrupted ? 'Resume goes on from there.' : 'Fix the cause, then resume.';
 });
@@ -57,7 +58,7 @@ const advice = computed(() => {
 <style scoped>
 .outcome {
   max-height: 28vh;
-  padding-inline: 16px;
+  padding-inline: 16px 20px;
   overflow: auto;
   border-width: 0 0 1px;
   border-radius: 0;
@@ -75,5 +76,6 @@ pre {
 
 .outcome :deep(.actions) {
   align-self: start;
+  margin-top: 0;
 }
 </style>

@@ -66,22 +66,23 @@ const main = computed(() => {
 
 <template>
   <header class="screen-header">
-    <h1 class="inline">
-      <span class="truncate" :title="run.jobName">{{ run.jobName }}</span> <span class="number muted"
-        >#{{ run.executionId }}</span
-      >
-    </h1>
-    <StatusBadge :status="runStatus(run)" pill />
-    <span
-      v-if="run.exitStatus && run.exitStatus !== run.status"
-      class="tag exit truncate"
-      :title="`Exit status: ${run.exitStatus}`"
-      >{{ run.exitStatus }}</span
-    >
-    <p class="when muted count">
-      <template v-if="run.attempt > 1">Attempt {{ run.attempt }} · </template>
-      <LocalTime :time="run.createTime" /> · {{ formatDuration(duration(run, now)) }}
-    </p>
+    <div class="grow">
+      <div class="inline">
+        <h1 class="inline">
+          <span class="truncate" :title="run.jobName">{{ run.jobName }}</span> <span class="number muted"
+            >#{{ run.executionId }}</span
+          >
+        </h1>
+        <StatusBadge :status="runStatus(run)" pill />
+      </div>
+      <p class="when small muted truncate">
+        <LocalTime :time="run.createTime" /> · {{ formatDuration(duration(run, now)) }}
+        <template v-if="run.attempt > 1"> · Attempt {{ run.attempt }}</template>
+        <template v-if="run.exitStatus && run.exitStatus !== run.status">
+          · Exit status <code :title="run.exitStatus">{{ run.exitStatus }}</code></template
+        >
+      </p>
+    </div>
     <AppButton :icon="FileText" @click="reporting = true">Report…</AppButton>
     <AppButton :kind="main.kind" :icon="main.icon" @click="main.run()">{{ main.label }}</AppButton>
     <ActionMenu :items="menu"><AppButton :icon="Ellipsis" label="More actions" /></ActionMenu>
@@ -94,11 +95,11 @@ const main = computed(() => {
   font-weight: 400;
 }
 
-.exit {
-  max-width: 140px;
+.screen-header {
+  padding-block: 4px 6px;
 }
 
 .when {
-  margin: 0 4px 0 auto;
+  font-variant-numeric: tabular-nums;
 }
 </style>

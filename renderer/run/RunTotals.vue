@@ -15,7 +15,8 @@ const emit = defineEmits<{ showSkipped: [] }>();
 
 const runs = useRuns();
 const samples = computed(() => runs.samples.get(run.executionId) ?? []);
-const account = computed(() => (steps.some(handlesRows) ? totalAccount(steps) : undefined));
+const summed = computed(() => steps.filter(handlesRows).length);
+const account = computed(() => (summed.value > 0 ? totalAccount(steps) : undefined));
 
 const rate = computed(() => {
   if (isLive(run.status)) return currentRate(samples.value, now);
@@ -40,7 +41,7 @@ const progress = computed(() => {
   <section class="totals" aria-label="Totals">
     <dl>
       <div>
-        <dt>Read</dt>
+        <dt>Read{{ summed > 1 ? `, in ${summed} steps` : '' }}</dt>
         <dd>{{ formatCount(account?.in) }}</dd>
       </div>
       <div>

@@ -1,7 +1,8 @@
 <script setup lang="ts">
-import { X } from '@lucide/vue';
+import { Download, X } from '@lucide/vue';
 import { computed, ref } from 'vue';
 import type { ExecutionView } from '../../main/api/types.ts';
+import { command, useCommand } from '../commands/commands.ts';
 import AppButton from '../components/AppButton.vue';
 import { JobDiagram } from '../components/lazy.ts';
 import LoadError from '../components/LoadError.vue';
@@ -17,6 +18,7 @@ import { totalAccount } from './figures.ts';
 import FilesPane from './FilesPane.vue';
 import LogPane from './LogPane.vue';
 import OutcomeBanner from './OutcomeBanner.vue';
+import { exportRejects } from './reject-export.ts';
 import RejectsPane from './RejectsPane.vue';
 import RunHeader from './RunHeader.vue';
 import RunTotals from './RunTotals.vue';
@@ -60,10 +62,16 @@ const outputs = computed(() => [
 ]);
 const shownFiles = computed(() => (files.value ?? []).filter((file) => !step.value || file.step === step.value));
 
+const rejected = computed(() => totalAccount(counted.value).rejected);
+useCommand('exportRejects', {
+  run: () => exportRejects(run, step.value),
+  unavailable: () => rejected.value === 0 && 'No rows were rejected.',
+});
+
 const tabs = computed(() => [
   { id: 'diagram', label: 'Diagram' },
   { id: 'log', label: 'Log' },
-  { id: 'rejects', label: 'Rejected rows', count: totalAccount(counted.value).rejected },
+  { id: 'rejects', label: 'Rejected rows', count: rejected.value },
   { id: 'files', label: 'Files' },
   { id: 'details', label: 'Parameters' },
   { id: 'definition', label: 'Definition' },
@@ -79,6 +87,15 @@ const tabs = computed(() => [
     <template #lower>
       <TabbedPane v-model="tab" :tabs label="About this run">
         <template #tools>
+          <AppButton
+            v-if="tab === 'rejects'"
+            kind="quiet"
+            :icon="Download"
+            :unavailable="command('exportRejects').unavailable"
+            @click="command('exportRejects').run()"
+          >
+            Export…
+          </AppButton>
           <AppButton v-if="step" kind="quiet" class="filter" :icon="X" title="Show all steps" @click="step = undefined">
             <span class="truncate">Only {{ step }}</span>
           </AppButton>

@@ -52,8 +52,8 @@ function select({ step }: StepRow): void {
       <thead>
         <tr>
           <th class="name">Step</th>
-          <th v-for="(_, label) in FIGURES" :key="label" class="count" :class="label">{{ label }}</th>
-          <th class="count time">Time</th>
+          <th v-for="(_, label) in FIGURES" :key="label" class="count">{{ label }}</th>
+          <th class="count">Time</th>
           <th class="timeline">Timeline</th>
         </tr>
       </thead>
@@ -113,9 +113,14 @@ function select({ step }: StepRow): void {
 </template>
 
 <style scoped>
-.table {
-  table-layout: fixed;
-  min-width: 720px;
+/* The name takes what the figures leave, and is cut short before they are. */
+.name {
+  width: 100%;
+  min-width: 168px;
+}
+
+tbody th {
+  max-width: 0;
 }
 
 .table :is(th, td):first-child {
@@ -138,11 +143,7 @@ thead th {
 }
 
 thead .count {
-  width: 80px;
-}
-
-thead :is(.Skipped, .Rollbacks, .time) {
-  width: 70px;
+  min-width: clamp(60px, 6.6vw, 92px);
 }
 
 tbody tr:hover {
@@ -158,7 +159,13 @@ tbody tr:last-child > * {
 }
 
 .timeline {
-  width: 16%;
+  min-width: clamp(88px, 26vw - 144px, 320px);
+}
+
+@media (width < 1050px) {
+  .tag {
+    display: none;
+  }
 }
 
 .bare {

@@ -14,7 +14,7 @@ export function totalAccount(steps: readonly Activity[]): Account {
 
 /** A step that only runs a task has no rows, which is not the same as none so far. */
 export function handlesRows({ account, counts, progress }: Activity): boolean {
-  return account.in > 0 || counts.commit > 0 || progress !== null;
+  return account.in > 0 || counts.commit + counts.rollback > 0 || progress !== null;
 }
 
 export function runStatus({ status, interrupted, steps }: ExecutionView): ShownStatus {

@@ -4,6 +4,7 @@ import { fractionDone, handlesRows, totalAccount, unfinishedSteps } from './figu
 
 function stepSoFar(step: StepView): string {
   if (!handlesRows(step)) return `Step “${step.name}” did not finish.`;
+  if (step.account.in === 0) return `Step “${step.name}” had committed no rows yet.`;
   const fraction = fractionDone([step]);
   const part = fraction === null ? '' : `, ${formatPercent(fraction)} of its input`;
   return `Step “${step.name}” had committed ${plural(step.account.in, 'row')}${part}.`;
@@ -24,5 +25,6 @@ export function outcome(run: ExecutionView): string {
   if (run.status !== 'COMPLETED') return run.failures[0] ? withShortPlace(run.failures[0]) : howFar(run);
   if (!run.steps.some(handlesRows)) return `${plural(run.steps.length, 'step')} done.`;
   const { written, rejected } = totalAccount(run.steps);
-  return `${plural(written, 'row')} written${rejected > 0 ? `, ${formatCount(rejected)} skipped` : ''}.`;
+  const steps = run.steps.filter(handlesRows).length;
+  return `${plural(written, 'row')} written${steps > 1 ? ` in ${steps} steps` : ''}${rejected > 0 ? `, ${formatCount(rejected)} skipped` : ''}.`;
 }

@@ -54,6 +54,7 @@ const detail = (run: ExecutionView): string => (run.interrupted ? howFar(run) : 
 <style scoped>
 ul {
   max-height: 112px;
+  margin-right: -4px;
   overflow: auto;
 }
 
@@ -72,6 +73,6 @@ li {
 }
 
 .dismiss {
-  margin: -4px 3px;
+  margin: -4px -1px;
 }
 </style>

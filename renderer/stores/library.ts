@@ -21,7 +21,7 @@ export const useLibrary = defineStore('library', () => {
     () => [revision.value, runs.revision],
     () => call('jobs', {}),
   );
-  const jobs = computed(() => data.value ?? []);
+  const jobs = computed(() => data.value?.toSorted((a, b) => a.shortName.localeCompare(b.shortName)) ?? []);
   const loaded = computed(() => data.value !== undefined);
   /** The package whose Trust dialog is open. */
   const reviewing = shallowRef<PackageView>();
