@@ -7,8 +7,8 @@ import { type Cell, cellOf, isBlank, type TextReader, toBoolean, toDate, toNumbe
 // An order is negative, zero or positive; or NaN where one side is blank, so that `<`, `>` and `=` are all false.
 
 const MAY_COMPOSE = /[\u0300-\uffff]/;
-/** Leading zeros, or a letter among digits, make a code: `007` is not `7`, nor `12E3` `12000`. */
-const CODE = /^\s*(?:0\d+|\d+e\d+)\s*$/i;
+/** Leading zeros, or a letter among digits, make a code: `007` is not `7`, nor `12E3` `12000`, nor `KR5` `5`. */
+const CODE = /^\s*(?:0\d+|\d+e\d+|[a-z]+[-_]?\d+)\s*$/i;
 
 /** Text as it is compared: without letter case, outer spaces or differences of Unicode form. */
 export function fold(text: string): string {
@@ -69,7 +69,7 @@ function sameMeaning(a: Meaning, b: Meaning): boolean {
 
 function equalCells(a: Cell, b: Cell): boolean {
   if (a.text === b.text) return true;
-  const first = meaningsOf(a);
+  const first = CODE.test(a.text) ? [] : meaningsOf(a);
   const second = first.length > 0 ? meaningsOf(b) : first;
   if (second.length === 0) return fold(a.text) === fold(b.text);
   if (first.length === 1 && second.length === 1 && !sameMeaning(first[0], second[0])) return false;
