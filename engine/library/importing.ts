@@ -1,6 +1,7 @@
 import fs from 'node:fs';
-import { basename, dirname, join, parse } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { Refusal } from '../errors.ts';
+import { targetName } from '../operator/targets.ts';
 import type { ExecutionView } from '../operator/views.ts';
 import { makeFolder, renameDurably, syncFolder } from '../storage/disk.ts';
 import { publishFile } from '../storage/publish-file.ts';
@@ -122,11 +123,9 @@ export async function exportPackage(library: Library, owner: Package, file: stri
       place: { file },
     });
   }
-  makeFolder(dirname(file));
-  const target = join(fs.realpathSync(dirname(file)), parse(file).base);
-  const { root, files } = contentOf(owner.location, [target, fs.realpathSync(library.workspaceFolder)]);
+  const { root, files } = contentOf(owner.location, [targetName(file), fs.realpathSync(library.workspaceFolder)]);
   const { pack } = await import('./archive.ts');
-  await publishFile(target, (draft) => pack(owner.name, root, files, draft));
+  await publishFile(file, (draft) => pack(owner.name, root, files, draft));
 }
 
 export function trustPackage(

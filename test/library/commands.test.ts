@@ -19,6 +19,7 @@ test('a package exported from one workspace imports into another, and runs by na
   const { stdout } = await to.stepwell('import', 'sent.zip');
   expect(stdout).toMatch(/Run its own code.*artifacts\/Hello\.ts\n.*stepwell trust tools/);
   expect(await to.json('run', 'hello')).toMatchObject({ code: 2, body: { error: { code: 'untrusted' } } });
+  expect((await to.json('run', 'hello', '--dry-run')).body.error.code).toBe('untrusted');
   expect((await to.json('jobs')).body).toMatchObject([{ shortName: 'hello', trusted: false, recent: [] }]);
   expect([from.exists('ran.txt'), to.exists('ran.txt')]).toEqual([false, false]);
 
