@@ -4,12 +4,14 @@ import { builtIns } from '../artifacts/catalog.ts';
 import type { Declaration } from '../artifacts/declaration.ts';
 import { type ArtifactHome, locate } from '../artifacts/locator.ts';
 import { missingProperties, propertyOf, propertyProblem } from '../artifacts/settings.ts';
+import type { Place } from '../errors.ts';
 import { didYouMean } from '../suggestion.ts';
 import type { JobDefinition, Problem } from './definition.ts';
 import { loadDefinitions } from './load.ts';
 import type { Scope } from './model.ts';
 import { type Reading, type SeenArtifact, inOrder } from './reading.ts';
 import { readJob } from './resolve.ts';
+import type { Value } from './value.ts';
 
 export interface Validation {
   file: string;
@@ -35,10 +37,6 @@ function checkBuiltIn(declaration: Declaration, { role, properties, place }: See
     const known = !value.open && value.text !== '';
     const problem = propertyProblem(declaration, name, known ? value.text : undefined);
     if (problem) reading.error('bad-property', problem, where);
-    if (value.mentions.length > 0 && propertyOf(declaration, name)?.type === 'arguments') {
-      const message = `A value put in with #{...} could be split at its spaces. Write $${value.mentions[0].parameter}, or give it a property of its own, such as argument.1.`;
-      reading.error('bad-property', message, where);
-    }
     if (known || value.open) given.push(name);
   }
   for (const problem of missingProperties(declaration, given)) reading.error('missing-property', problem, place);
@@ -64,10 +62,32 @@ function checkArtifacts(home: ArtifactHome, reading: Reading): void {
   }
 }
 
+function argumentLists({ artifacts }: Reading, home: ArtifactHome): { value: Value; place: Place }[] {
+  return artifacts.flatMap(({ ref, properties }) => {
+    const location = ref.text.trim() === '' ? undefined : locate(ref.text.trim(), home);
+    if (location?.kind !== 'built-in') return [];
+    return [...properties]
+      .filter(([name]) => propertyOf(location.declaration, name)?.type === 'arguments')
+      .map(([, seen]) => seen);
+  });
+}
+
+/** A parameter must reach a program as one argument, so it may not go into a list that is yet to be split. */
+function checkArgumentLists(definition: JobDefinition, reading: Reading): void {
+  if (argumentLists(reading, definition.home).length === 0) return;
+  // Only a reading without values shows where the parameters go.
+  for (const { value, place } of argumentLists(readJob(definition, null).reading, definition.home)) {
+    if (value.mentions.length === 0) continue;
+    const remedy = `Write $${value.mentions[0].parameter}, or give it a property of its own, such as argument.1.`;
+    reading.error('bad-property', `A value put in with #{...} could be split at its spaces. ${remedy}`, place);
+  }
+}
+
 /** All that is wrong with a job, without running any of its code. Without a scope, parameters are not judged. */
 export function checkJob(definition: JobDefinition, scope: Scope | null): Problem[] {
   const { reading } = readJob(definition, scope);
   checkArtifacts(definition.home, reading);
+  checkArgumentLists(definition, reading);
   return inOrder(reading.problems);
 }
 

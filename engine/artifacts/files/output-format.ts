@@ -3,7 +3,6 @@ import type { Row } from '../../rows/row.ts';
 import type { OutputBuffer } from './output-buffer.ts';
 
 // What a format supplies in order to be written: `new FileWriter(settings, context, format)` does the rest.
-// A format that is built from rows at the end, such as a workbook, gets its `OutputFormat` from `spooled`.
 
 /** Turns rows into UTF-8 text. It remembers nothing of earlier rows, which a rewind or a resume would undo. */
 export interface Encoder {

@@ -28,26 +28,27 @@ export class ColumnProfile {
   /** Nothing that comes can make the column other than text. */
   settled: boolean;
   /** As a number or date, some value would be written otherwise than it was. */
-  respelled = false;
+  private respelled = false;
   padded = false;
-  hasNull = false;
   /** Some value came as text, and not as a number or date of its format. */
   inferred = false;
-  wholeDigits = 1;
-  leastScale = Infinity;
-  scale = 0;
+  private wholeDigits = 1;
+  private leastScale = Infinity;
+  private scale = 0;
   trailingZeros = false;
-  exceedsDouble = false;
-  shortestDate = Infinity;
-  longestDate = 0;
+  private exceedsDouble = false;
+  private shortestDate = Infinity;
+  private longestDate = 0;
   spelling: Spelling = {};
+  private readonly computed: boolean;
   private readonly dates = new Map<string, string>();
 
   /** `computed` says that the column is compared or computed with, so that every spelling must be read. */
   constructor(
     readonly declared: CellKind | undefined,
-    private readonly computed: boolean,
+    { computed }: { computed: boolean },
   ) {
+    this.computed = computed;
     this.settled = declared === 'text';
   }
 
@@ -158,6 +159,13 @@ export class ColumnProfile {
       default:
         return 'VARCHAR';
     }
+  }
+
+  /** SQL that reads one of the column's values, given in its canonical spelling, as that type. */
+  cast(text: string, type: string): string {
+    // DuckDB reads a narrow decimal several times faster, and widens it for next to nothing.
+    const narrow = type.startsWith('DECIMAL') && this.wholeDigits + this.scale <= 18;
+    return `(${text})${narrow ? `::DECIMAL(18,${this.scale})` : ''}::${type}`;
   }
 
   /** Whether text would come back from its type with another spelling. */

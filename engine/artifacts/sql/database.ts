@@ -13,7 +13,7 @@ export interface DatabaseLimits {
 }
 
 /** For moving rows into or out of a file. One thread is what makes the bytes the same every time. */
-export const TRANSFER_LIMITS: DatabaseLimits = { memory: 256, threads: 1 };
+export const TRANSFER_LIMITS: DatabaseLimits = { memory: 200, threads: 1 };
 
 export type Bindings = Record<string, { value: DuckDBValue; type: DuckDBType }>;
 

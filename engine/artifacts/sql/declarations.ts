@@ -25,7 +25,7 @@ export const queryProperties = {
   database: { type: 'input', description: 'A DuckDB file whose tables the query may read.' },
   memory: {
     type: 'integer',
-    default: 256,
+    default: 200,
     check: atLeast(64),
     description: 'The megabytes that DuckDB may use. What does not fit is spilled to disk.',
   },

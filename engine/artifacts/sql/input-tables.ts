@@ -160,6 +160,7 @@ export class InputTables {
     this.columns.push({ name, profile, key, type });
     if (type === undefined) return usage.isTakenForDate(key) ? 'NULL::DATE' : codes.has(key) ? 'NULL::VARCHAR' : 'NULL';
     if (type !== 'VARCHAR') return column.as(type);
+    // Given a bare field, DuckDB would move a cast in the query into the scan, where it fails on rows that are filtered out.
     return nullIfEmpty(profile.padded && usage.isKey(key) ? trimmed(column.asWritten) : column.asWritten);
   }
 }

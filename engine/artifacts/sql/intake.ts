@@ -2,11 +2,13 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { ConversionError, StepwellError } from '../../errors.ts';
 import { ByteRow } from '../../rows/byte-row.ts';
-import { columnKey, type Columns } from '../../rows/columns.ts';
+import { type CellKind, columnKey, type Columns } from '../../rows/columns.ts';
 import type { Row } from '../../rows/row.ts';
 import { type ColumnType, convertCell, type DeclaredType, kindOfType } from '../../rows/types.ts';
+import { GrowingFile } from '../../storage/disk.ts';
+import { OutputBuffer } from '../files/output-buffer.ts';
 import { ColumnProfile } from './column-profile.ts';
-import { TransferWriter } from './transfer.ts';
+import { copyCell, endRecord, putCell, putNull, putText, scanTransfer } from './transfer.ts';
 
 export interface IntakeRules {
   /** Both take a column's key. */
@@ -33,16 +35,14 @@ export class IntakeColumn {
 
   /** SQL for the cell as a value of that type. */
   as(type: string): string {
-    const text = nullIfEmpty(`coalesce(f${2 * this.index}, ${this.asWritten})`);
-    const { wholeDigits, scale } = this.profile;
-    // DuckDB reads a narrow decimal several times faster, and widens it for next to nothing.
-    const narrow = type.startsWith('DECIMAL') && wholeDigits + scale <= 18 ? `::DECIMAL(18,${scale})` : '';
-    return `(${text})${narrow}::${type}`;
+    return this.profile.cast(nullIfEmpty(`coalesce(f${2 * this.index}, ${this.asWritten})`), type);
   }
 }
 
-const EVERY_COLUMN: IntakeRules = { isNeeded: () => true, isComputed: () => false, types: [] };
+const FLUSH_SIZE = 1 << 18;
 const MAX_COLUMNS = 16_384;
+
+const isPlainByte = (byte: number): boolean => byte > 0x20 && byte < 0x80;
 
 /**
  * Takes rows on their way into DuckDB, and profiles their columns. Each cell is stored as written, after its canonical
@@ -53,7 +53,9 @@ export class Intake {
   /** The names of all columns, needed or not. */
   readonly names = new Set<string>();
   rows = 0;
-  private readonly writer: TransferWriter;
+  private readonly file: GrowingFile;
+  private readonly out = new OutputBuffer();
+  private longest = 0;
   private readonly slots = new Map<string, number>();
   private readonly places = new WeakMap<Columns, number[]>();
   private shape: Columns | undefined;
@@ -62,9 +64,9 @@ export class Intake {
 
   constructor(
     folder: string,
-    private readonly rules = EVERY_COLUMN,
+    private readonly rules: IntakeRules,
   ) {
-    this.writer = new TransferWriter(join(fs.mkdtempSync(join(folder, 'in-')), 'rows'));
+    this.file = new GrowingFile(join(fs.mkdtempSync(join(folder, 'in-')), 'rows'), 0, 0o600);
   }
 
   /** Matches these columns, by name, with those met before. */
@@ -75,54 +77,58 @@ export class Intake {
 
   add(row: Row): void {
     if (row.columns !== this.shape) this.expect(row.columns);
-    const { columns, cells, writer } = this;
-    const byteRow = row instanceof ByteRow ? row : undefined;
-    this.rows++;
-    if (columns.length === 0) {
-      writer.null();
-      writer.null();
-    }
-    for (let slot = 0; slot < columns.length; slot++) {
+    const { columns, cells, out } = this;
+    const start = out.length;
+    // A row counts even where the query needs none of its cells.
+    for (let slot = 0; slot === 0 || slot < columns.length; slot++) {
       const cell = cells[slot];
-      const { profile, type } = columns[slot];
       if (cell === undefined) {
-        writer.null();
-        writer.null();
-      } else if (byteRow && profile.settled) {
-        writer.null();
-        if (!writer.bytes(byteRow, cell)) {
-          const text = row.text(cell);
-          if (text !== '') profile.add(text, 'text', row);
-          writer.text(text);
-        }
-      } else if (type) this.addDeclared(columns[slot], type, row, cell);
-      else this.addCell(profile, row.text(cell), row.kind(cell), row);
+        putNull(out);
+        putNull(out);
+        continue;
+      }
+      const column = columns[slot];
+      if (column.profile.settled && row instanceof ByteRow && this.copy(row, cell)) continue;
+      if (column.type) this.addDeclared(column, column.type, row, cell);
+      else this.addCell(column.profile, row.text(cell), row.kind(cell), row);
     }
-    writer.endRow();
+    endRecord(out);
+    this.rows++;
+    this.longest = Math.max(this.longest, out.length - start);
+    if (out.length >= FLUSH_SIZE) this.flush();
   }
 
   /** The SQL that reads the rows. */
   finish(): string {
-    return this.writer.finish(2 * Math.max(1, this.columns.length), { ragged: this.ragged });
-  }
-
-  /** The size of the rows as text, once finished. */
-  get bytes(): number {
-    return this.writer.size;
+    this.flush();
+    const { longest, ragged } = this;
+    return scanTransfer(this.file.path, { fields: 2 * Math.max(1, this.columns.length), longest, ragged });
   }
 
   close(): void {
-    this.writer.close();
+    this.file.close();
   }
 
-  private addCell(profile: ColumnProfile, text: string, kind: ReturnType<Row['kind']>, row: Row): void {
-    const { writer } = this;
+  private flush(): void {
+    this.file.append(this.out.bytes.subarray(0, this.out.length));
+    this.out.length = 0;
+  }
+
+  /** Of a text column the profile needs to see only the cells that may have outer spaces. */
+  private copy(row: ByteRow, cell: number): boolean {
+    if (!isPlainByte(row.bytes[row.start(cell)]) || !isPlainByte(row.bytes[row.end(cell) - 1])) return false;
+    putNull(this.out);
+    if (copyCell(row, cell, this.out)) return true;
+    this.out.length--;
+    return false;
+  }
+
+  private addCell(profile: ColumnProfile, text: string, kind: CellKind, row: Row): void {
+    const { out } = this;
     const canonical = text === '' ? undefined : profile.add(text, kind, row);
-    if (canonical === undefined) writer.null();
-    else writer.text(canonical);
-    if (kind !== 'null') return writer.text(text);
-    profile.hasNull = true;
-    writer.null();
+    if (canonical === undefined) putNull(out);
+    else putText(canonical, out);
+    putCell(text, out);
   }
 
   private addDeclared({ name, profile }: IntakeColumn, type: ColumnType, row: Row, cell: number): void {
@@ -149,7 +155,9 @@ export class Intake {
           throw new StepwellError('too-many-columns', `The rows have more than ${MAX_COLUMNS} different columns.`);
         }
         const type = this.rules.types.find(({ column }) => columnKey(column) === key)?.type;
-        const profile = new ColumnProfile(type ? kindOfType(type) : shape.kinds[cell], this.rules.isComputed(key));
+        const profile = new ColumnProfile(type ? kindOfType(type) : shape.kinds[cell], {
+          computed: this.rules.isComputed(key),
+        });
         this.slots.set(id, this.columns.length);
         this.columns.push(new IntakeColumn(name, profile, type, this.columns.length));
         this.ragged ||= this.rows > 0;

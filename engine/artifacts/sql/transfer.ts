@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import { explainFileError } from '../../errors.ts';
 import type { ByteRow } from '../../rows/byte-row.ts';
-import { GrowingFile } from '../../storage/disk.ts';
-import { OutputBuffer } from '../files/output-buffer.ts';
+import type { OutputBuffer } from '../files/output-buffer.ts';
 import { quoteSource } from './database.ts';
 
 // Rows pass into and out of DuckDB as files, which it reads and writes in bulk. They are CSV with control characters
@@ -17,89 +16,72 @@ const BLOCK = 1 << 18;
 
 export const TRANSFER_OPTIONS = `FORMAT csv, HEADER false, COMPRESSION none, DELIMITER '${SEPARATOR}', QUOTE '${QUOTE}', ESCAPE '${QUOTE}', NEW_LINE '\\n'`;
 
-export class TransferWriter {
-  private readonly file: GrowingFile;
-  private readonly out = new OutputBuffer();
-  private rowStart = 0;
-  private longestRow = 0;
+export function putNull(out: OutputBuffer): void {
+  out.reserve(1);
+  out.bytes[out.length++] = SEPARATOR_BYTE;
+}
 
-  constructor(path: string) {
-    this.file = new GrowingFile(path, 0, 0o600);
+export function putText(text: string, out: OutputBuffer): void {
+  out.reserve(text.length + 1);
+  const { bytes } = out;
+  let at = out.length;
+  let index = 0;
+  // For short ASCII cells this loop beats a call to the encoder.
+  for (let code; index < text.length && (code = text.charCodeAt(index)) >= 0x20 && code < 0x80; index++) {
+    bytes[at++] = code;
   }
+  if (index > 0 && index === text.length) out.length = at;
+  else out.text(text === '' || SPECIAL.test(text) ? QUOTE + text.replaceAll(QUOTE, QUOTE + QUOTE) + QUOTE : text);
+  putNull(out);
+}
 
-  get size(): number {
-    return this.file.size;
-  }
+/** An empty cell is null. */
+export function putCell(text: string, out: OutputBuffer): void {
+  if (text === '') putNull(out);
+  else putText(text, out);
+}
 
-  null(): void {
-    this.out.reserve(1);
-    this.out.bytes[this.out.length++] = SEPARATOR_BYTE;
+/** As `putCell`, without decoding the cell. False, with nothing written, if it needs quoting. */
+export function copyCell(row: ByteRow, cell: number, out: OutputBuffer): boolean {
+  if (row.escaped(cell)) return false;
+  const source = row.bytes;
+  const start = row.start(cell);
+  const end = row.end(cell);
+  out.reserve(end - start + 1);
+  const { bytes } = out;
+  let at = out.length;
+  for (let index = start; index < end; index++) {
+    if ((bytes[at++] = source[index]) < 0x20) return false;
   }
+  bytes[at] = SEPARATOR_BYTE;
+  out.length = at + 1;
+  return true;
+}
 
-  text(text: string): void {
-    const { out } = this;
-    out.reserve(text.length + 1);
-    const { bytes } = out;
-    let at = out.length;
-    let index = 0;
-    // For short ASCII cells this loop beats a call to the encoder.
-    for (let code; index < text.length && (code = text.charCodeAt(index)) >= 0x20 && code < 0x80; index++) {
-      bytes[at++] = code;
-    }
-    if (index > 0 && index === text.length) out.length = at;
-    else out.text(text === '' || SPECIAL.test(text) ? QUOTE + text.replaceAll(QUOTE, QUOTE + QUOTE) + QUOTE : text);
-    this.null();
-  }
+export function endRecord(out: OutputBuffer): void {
+  out.bytes[out.length - 1] = NEWLINE_BYTE;
+}
 
-  /** Copies a cell without decoding it. False, with nothing written, unless it is plain and has no outer spaces. */
-  bytes(row: ByteRow, cell: number): boolean {
-    const source = row.bytes;
-    const start = row.start(cell);
-    const end = row.end(cell);
-    const [first, last] = [source[start], source[end - 1]];
-    if (start === end || first <= 0x20 || first >= 0x80 || last <= 0x20 || last >= 0x80 || row.escaped(cell))
-      return false;
-    const { out } = this;
-    out.reserve(end - start + 1);
-    const { bytes } = out;
-    let at = out.length;
-    for (let index = start; index < end; index++) {
-      if ((bytes[at++] = source[index]) < 0x20) return false;
-    }
-    bytes[at] = SEPARATOR_BYTE;
-    out.length = at + 1;
-    return true;
-  }
+export interface TransferLayout {
+  fields: number;
+  /** No record has more bytes. */
+  longest: number;
+  /** Lines before the first record. */
+  skip?: number;
+  /** Early records have fewer fields. */
+  ragged?: boolean;
+}
 
-  endRow(): void {
-    const { out } = this;
-    out.bytes[out.length - 1] = NEWLINE_BYTE;
-    this.longestRow = Math.max(this.longestRow, out.length - this.rowStart);
-    if (out.length >= BLOCK) this.flush();
-    this.rowStart = out.length;
-  }
-
-  /** Writes what is left, and gives the SQL that reads the file as text columns `f0`, `f1`... */
-  finish(fields: number, { ragged }: { ragged: boolean }): string {
-    this.flush();
-    const columns = Array.from({ length: fields }, (_, index) => `f${index}: 'VARCHAR'`).join(', ');
-    const line = Math.max(BLOCK, this.longestRow + 16);
-    return (
-      `read_csv(${quoteSource(this.file.path)}, columns = {${columns}}, auto_detect = false, header = false, ` +
-      `delim = '${SEPARATOR}', quote = '${QUOTE}', escape = '${QUOTE}', new_line = '\\n', allow_quoted_nulls = false, ` +
-      `hive_partitioning = false, max_line_size = ${line}, buffer_size = ${Math.max(16 * BLOCK, 2 * line)}` +
-      `${ragged ? ', null_padding = true, parallel = false' : ''})`
-    );
-  }
-
-  close(): void {
-    this.file.close();
-  }
-
-  private flush(): void {
-    this.file.append(this.out.bytes.subarray(0, this.out.length));
-    this.out.length = 0;
-  }
+/** The SQL that reads a transfer file as text columns `f0`, `f1`... */
+export function scanTransfer(path: string, { fields, longest, skip = 0, ragged }: TransferLayout): string {
+  const columns = Array.from({ length: fields }, (_, index) => `f${index}: 'VARCHAR'`).join(', ');
+  const line = Math.max(BLOCK, longest + 16);
+  return (
+    `read_csv(${quoteSource(path)}, columns = {${columns}}, auto_detect = false, header = false, skip = ${skip}, ` +
+    `delim = '${SEPARATOR}', quote = '${QUOTE}', escape = '${QUOTE}', new_line = '\\n', allow_quoted_nulls = false, ` +
+    `hive_partitioning = false, max_line_size = ${line}, buffer_size = ${Math.max(16 * BLOCK, 2 * line)}` +
+    `${ragged ? ', null_padding = true, parallel = false' : ''})`
+  );
 }
 
 export type TransferCells = (string | null)[];

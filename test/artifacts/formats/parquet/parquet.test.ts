@@ -133,3 +133,29 @@ test('sql reads and writes Parquet, one file for each value', async () => {
   expect(await duckdb(`from '${box.path('out/S.parquet')}'`)).toEqual([['S', '2', '2.25']]);
   expect(await duckdb(`from '${box.path('out/N.parquet')}'`)).toEqual([['N', '01', '2.10']]);
 });
+
+test('a number is text where its file may mean thousands, and odd characters survive', async () => {
+  const h = harness({ 'in.csv': 'a;b;c\n\ufeffx;1.234;0,5\n"\x1e\x1f\r""";2.000;1,5\n' });
+  const { rows, texts } = await h.read('csvReader', { path: 'in.csv' });
+  await h.write('parquetWriter', { path: 'out.parquet' }, [...rows, { a: '\0', b: '', c: '' }]);
+  expect(await typesOf(h.box.path('out.parquet'))).toEqual(['a VARCHAR', 'b VARCHAR', 'c VARCHAR']);
+  expect((await h.read('parquetReader', { path: 'out.parquet' })).texts).toEqual([...texts, { a: '\0', b: '', c: '' }]);
+});
+
+test('partitions whose columns differ in order are joined by name', async () => {
+  const h = harness();
+  const pieces = [];
+  for (const item of [
+    { a: 1, b: 'x' },
+    { b: null, a: 2 },
+  ]) {
+    pieces.push(
+      await h.stage('parquetWriter', { path: 'out.parquet' }, [item], null, { partition: { index: pieces.length } }),
+    );
+  }
+  await h.publish('parquetWriter', { path: 'out.parquet' }, pieces);
+  expect(await duckdb(`from '${h.box.path('out.parquet')}'`)).toEqual([
+    ['1', 'x'],
+    ['2', null],
+  ]);
+});

@@ -1,0 +1,66 @@
+import { ByteRow } from '../../../rows/byte-row.ts';
+import { type CellKind, Columns } from '../../../rows/columns.ts';
+import { readsPoint } from '../../../rows/numbers.ts';
+import type { Row } from '../../../rows/row.ts';
+import { ValueRow } from '../../../rows/value-row.ts';
+import type { Encoder } from '../../files/output-format.ts';
+import { copyCell, endRecord, putCell, readTransfer } from '../../sql/transfer.ts';
+
+// Rows are staged as a transfer file, which DuckDB reads as it stands. After the cells come two fields: a digit for
+// each cell's kind, unless all are text, and a comma if the row's file does not take `1.234` for one and a bit.
+
+const KINDS: CellKind[] = ['text', 'number', 'boolean', 'date', 'datetime', 'json', 'null'];
+
+export const stagedFields = ({ names }: Columns): number => names.length + 2;
+
+/** SQL for a staged cell. An empty one is null. */
+export const stagedCell = (index: number): string => `f${index}`;
+
+/** SQL for a staged cell, where empty text is not the same as null. */
+export function stagedText(index: number, { names }: Columns): string {
+  const isNull = `f${names.length}[${index + 1}] = '${KINDS.indexOf('null')}'`;
+  return `CASE WHEN ${isNull} THEN NULL ELSE coalesce(f${index}, '') END`;
+}
+
+export function stagingEncoder({ names }: Columns): Encoder {
+  return {
+    // DuckDB would take a byte order mark off the first cell of a file.
+    header: '\n',
+    write(row, out) {
+      const byteRow = row instanceof ByteRow ? row : undefined;
+      let kinds = '';
+      for (let index = 0; index < names.length; index++) {
+        if (!byteRow || !copyCell(byteRow, index, out)) putCell(row.text(index), out);
+        const kind = row.kind(index);
+        if (kind !== 'text') kinds = kinds.padEnd(index, '0') + KINDS.indexOf(kind);
+      }
+      putCell(kinds, out);
+      putCell(readsPoint(row.columns.spelling) ? '' : ',', out);
+      endRecord(out);
+    },
+  };
+}
+
+/** The staged rows, each batch with its size in bytes. */
+export async function* readStaged(
+  path: string,
+  { names, kinds }: Columns,
+): AsyncGenerator<{ rows: Row[]; bytes: number }> {
+  const [withPoint, withComma] = [{}, { decimalMark: ',' as const }].map(
+    (spelling) => new Columns(names, spelling, kinds),
+  );
+  let tag: string | null | undefined;
+  let tagged: CellKind[] = [];
+  let offset = 1;
+  for await (const { records, next } of readTransfer(path, offset)) {
+    const rows = records.map((cells) => {
+      if (cells[names.length] !== tag) {
+        tag = cells[names.length];
+        tagged = names.map((_, index) => KINDS[Number(tag?.[index] ?? 0)]);
+      }
+      return new ValueRow(cells[names.length + 1] ? withComma : withPoint, cells as string[], null, tagged);
+    });
+    yield { rows, bytes: next - offset };
+    offset = next;
+  }
+}
