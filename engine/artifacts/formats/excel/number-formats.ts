@@ -50,7 +50,6 @@ function momentCell(serial: number, type: NumberFormat['type'], from1904: boolea
   if (!Number.isFinite(serial)) return null;
   const timeOnly = serial < 1 && (type === 'time' || (serial >= 0 && !from1904));
   if (type === 'duration' || timeOnly) return Math.abs(serial) < 1e7 ? [durationOf(serial), 'text'] : null;
-  const moment = momentOf(serial, from1904);
-  if (moment === null) return null;
-  return type === 'date' && moment.endsWith('T00:00:00') ? [moment.slice(0, 10), 'date'] : [moment, 'datetime'];
+  const moment = momentOf(serial, from1904, type !== 'date');
+  return moment === null ? null : [moment, moment.length > 10 ? 'datetime' : 'date'];
 }

@@ -29,13 +29,14 @@ export interface SheetLookups {
 
 /** Gathers the rows of a sheet from the events of its XML. */
 export class SheetRows implements XmlHandler {
+  /** Whether the list of rows is open. */
+  inData = false;
   private readonly lookups: SheetLookups;
   private readonly range: Range;
   private finished: SheetRow[] = [];
   private row: SheetRow | null = null;
   private rowNumber = 0;
   private rowLength = 0;
-  private inData = false;
   private column = -1;
   private cell: Attributes = {};
   private value = '';
@@ -59,7 +60,6 @@ export class SheetRows implements XmlHandler {
       if (name === 'sheetData') this.inData = true;
       else if (name === 'row' && this.inData) this.startRow(attributes.r);
     } else if (name === 'c') {
-      this.column = attributes.r === undefined ? this.column + 1 : columnIndex(attributes.r);
       this.cell = attributes;
       this.value = '';
       this.formula = false;
@@ -79,21 +79,18 @@ export class SheetRows implements XmlHandler {
   }
 
   close(name: string): void {
-    const { row } = this;
     this.inValue = false;
-    if (row === null) this.inData &&= name !== 'sheetData';
-    else if (name === 'c') this.endCell(row);
+    if (this.row === null) this.inData &&= name !== 'sheetData';
+    else if (name === 'c') this.addCell(this.cell.r, this.cell.s, this.cell.t, this.value, this.formula);
     else if (name === 'rPh') this.phonetic = false;
-    else if (name === 'row') {
-      if (row.texts.length > 0 || row.uncalculated) this.finished.push(row);
-      this.row = null;
-    }
+    else if (name === 'row') this.endRow();
   }
 
-  private startRow(stated: string | undefined): void {
+  startRow(stated: string | undefined): void {
     const number = stated === undefined ? this.rowNumber + 1 : Number(stated);
-    if (!(number > this.rowNumber && number <= MAX_ROWS))
+    if (!(number > this.rowNumber && number <= MAX_ROWS)) {
       throw damaged(this.lookups.file, `row ${stated} comes after row ${this.rowNumber}`);
+    }
     this.rowNumber = number;
     this.rowLength = 0;
     this.column = -1;
@@ -102,30 +99,31 @@ export class SheetRows implements XmlHandler {
     }
   }
 
-  private endCell(row: SheetRow): void {
-    const { column, range, value } = this;
-    const type = this.cell.t ?? 'n';
-    if (column < 0 || column >= SHEET_COLUMNS) throw damaged(this.lookups.file, `there is no cell "${this.cell.r}"`);
-    if (column < range.left || column > range.right) return;
+  addCell(address: string | undefined, style = '0', type = 'n', value: string, formula: boolean): void {
+    const { row, range, lookups } = this;
+    const column = (this.column = address === undefined ? this.column + 1 : columnIndex(address));
+    if (column < 0 || column >= SHEET_COLUMNS) throw damaged(lookups.file, `there is no cell "${address}"`);
+    if (row === null || column < range.left || column > range.right) return;
     if (type === 'inlineStr' || type === 'str' || type === 'e') return this.put(row, decodeCodes(value), 'text');
     if (value.trim() === '') {
-      if (this.formula) row.uncalculated ??= columnLetters(column) + row.number;
+      if (formula) row.uncalculated ??= columnLetters(column) + row.number;
     } else if (type === 's') {
-      const text = this.lookups.strings.get(Number(value));
-      if (text === undefined) throw damaged(this.lookups.file, `a text of row ${row.number} is missing`);
+      const text = lookups.strings.get(Number(value));
+      if (text === undefined) throw damaged(lookups.file, `a text of row ${row.number} is missing`);
       this.put(row, text, 'text');
     } else if (type === 'b') {
       this.put(row, String(/1|true/i.test(value)), 'boolean');
-    } else if (type === 'd') {
-      this.put(row, ...isoCell(value, this.format()));
     } else {
-      const [text, kind] = numericCell(value, this.format(), this.lookups.from1904);
-      this.put(row, text, kind);
+      const format = lookups.formats[Number(style)] ?? GENERAL;
+      const cell = type === 'd' ? isoCell(value, format) : numericCell(value, format, lookups.from1904);
+      this.put(row, cell[0], cell[1]);
     }
   }
 
-  private format(): NumberFormat {
-    return this.lookups.formats[Number(this.cell.s ?? 0)] ?? GENERAL;
+  endRow(): void {
+    const { row } = this;
+    if (row && (row.texts.length > 0 || row.uncalculated)) this.finished.push(row);
+    this.row = null;
   }
 
   private put({ texts, kinds }: SheetRow, text: string, kind: CellKind): void {

@@ -56,7 +56,7 @@ function significantDigits(number: string): number {
 }
 
 function dateCell(text: string): string | null {
-  const serial = DATE.test(text) ? serialOf(text.replace(' ', 'T')) : null;
+  const serial = DATE.test(text) ? serialOf(text) : null;
   if (serial === null) return null;
   return `${text.length === 10 ? TAGS.date : text.length === 19 ? TAGS.seconds : TAGS.milliseconds}${serial}\t`;
 }

@@ -64,8 +64,8 @@ function valueOf(cell: string): [string, CellKind] {
   if (cell === '') return ['', 'null'];
   const [tag, content] = [cell[0], cell.slice(1)];
   if (tag === TAGS.boolean) return [String(content === '1'), 'boolean'];
-  if (tag === TAGS.date) return [momentOf(Number(content), false)!.slice(0, 10), 'date'];
-  if (tag === TAGS.seconds || tag === TAGS.milliseconds) return [momentOf(Number(content), false)!, 'datetime'];
+  if (tag === TAGS.date) return [momentOf(Number(content), false, false)!, 'date'];
+  if (tag === TAGS.seconds || tag === TAGS.milliseconds) return [momentOf(Number(content), false, true)!, 'datetime'];
   return STYLES[cell.charCodeAt(0) - FIRST_TAG].type === 'number'
     ? [content, 'number']
     : [unescapeText(content), 'text'];

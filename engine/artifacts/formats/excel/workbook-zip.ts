@@ -2,8 +2,9 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
-import { crc32 } from 'node:zlib';
+import { crc32, createInflateRaw } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { explainFileError, StepwellError } from '../../../errors.ts';
 import { isGzip } from '../../files/paths.ts';
@@ -18,6 +19,12 @@ const MAX_INDEX_BYTES = 128 * 2 ** 20;
 
 const SAVE_AS = 'Open it in Excel and save it as an Excel Workbook (.xlsx).';
 const COMPOUND_FILE = Buffer.from('d0cf11e0a1b11ae1', 'hex');
+
+const DEFLATED = 8;
+
+function feedAll(text: string, _last: boolean, parser: XmlParser): void {
+  parser.write(text);
+}
 
 /** The zip archive of a workbook. Parts are found through its directory, so their order does not matter. */
 export class WorkbookZip {
@@ -66,8 +73,12 @@ export class WorkbookZip {
     return this.entries.get(part.toLowerCase())?.uncompressedSize ?? 0;
   }
 
-  /** Parses a part, and yields the bytes parsed so far after each block. */
-  async *stream(part: string, handler: XmlHandler, limit = MAX_PART_BYTES): AsyncGenerator<number> {
+  /** Parses a part, and yields the bytes parsed so far after each block. `feed` may stand between text and parser. */
+  async *stream(
+    part: string,
+    handler: XmlHandler,
+    { limit = MAX_PART_BYTES, feed = feedAll } = {},
+  ): AsyncGenerator<number> {
     const entry = this.entries.get(part.toLowerCase());
     if (!entry) throw damaged(this.file, `its part ${part} is missing`);
     if (entry.uncompressedSize > limit) throw this.pastLimit(`a part, ${part}, of more than ${limit / 2 ** 20} MB`);
@@ -77,12 +88,14 @@ export class WorkbookZip {
     let checksum = 0;
     let done = 0;
     try {
-      for await (const block of await this.zip.openReadStreamPromise(entry)) {
+      for await (const block of await this.unzipped(entry)) {
         checksum = crc32(block, checksum);
-        parser.write(decoder.write(block));
-        yield (done += block.length);
+        if ((done += block.length) > entry.uncompressedSize) break;
+        feed(decoder.write(block), done === entry.uncompressedSize, parser);
+        yield done;
       }
-      if (checksum !== entry.crc32) throw damaged(this.file, `its part ${part} fails its checksum`);
+      if (checksum !== entry.crc32 || done !== entry.uncompressedSize)
+        throw damaged(this.file, `its part ${part} fails its checksum`);
       parser.end();
     } catch (error) {
       throw this.explain(error);
@@ -90,7 +103,7 @@ export class WorkbookZip {
   }
 
   async parse(part: string, handler: XmlHandler, limit = MAX_INDEX_BYTES): Promise<void> {
-    for await (const _ of this.stream(part, handler, limit));
+    for await (const _ of this.stream(part, handler, { limit }));
   }
 
   close(): void {
@@ -108,6 +121,13 @@ export class WorkbookZip {
     return new StepwellError('limit', `The workbook has ${what}. Split it up, or export it as CSV.`, {
       place: { file: this.file },
     });
+  }
+
+  private async unzipped(entry: Entry): Promise<AsyncIterable<Buffer>> {
+    if (entry.compressionMethod !== DEFLATED) return this.zip.openReadStreamPromise(entry);
+    // The zip library would inflate in small blocks, each a trip to another thread.
+    const stored = await this.zip.openReadStreamPromise(entry, { decodeFileData: false });
+    return pipeline(stored, createInflateRaw({ chunkSize: 1 << 17 }), () => {});
   }
 
   private explain(thrown: unknown): unknown {

@@ -3,6 +3,7 @@ import { type Attributes, localName } from '../xml/parser.ts';
 import { partName, type Range, SHEET_ROWS, WHOLE_SHEET } from './addresses.ts';
 import { decodeCodes } from './escapes.ts';
 import { type NumberFormat, numberFormatOf } from './number-formats.ts';
+import { PlainRows } from './plain-rows.ts';
 import { SharedStrings } from './shared-strings.ts';
 import { type SheetRow, SheetRows } from './sheet-rows.ts';
 import { WorkbookZip } from './workbook-zip.ts';
@@ -60,7 +61,9 @@ export class Workbook {
     this.formats ??= await this.loadLookups();
     const { strings, formats, from1904 } = this;
     const sheet = new SheetRows({ file: this.zip.file, strings, formats, from1904 }, range);
-    for await (const done of this.zip.stream(part, sheet)) yield { rows: sheet.take(), done };
+    const plain = new PlainRows(sheet);
+    for await (const done of this.zip.stream(part, sheet, { feed: plain.feed.bind(plain) }))
+      yield { rows: sheet.take(), done };
   }
 
   /** The sheet of this name, if there is one, and those on which its table goes on. */

@@ -96,10 +96,11 @@ function parser(file: InputFile, fields: Field[], cutter: Cutter, settings: Fixe
   function settle({ texts, first }: Lines): Settled {
     const named = texts.slice(0, MAX_TITLE_LINES + 1).findIndex((text) => cutter.isHeader(text));
     const isRecord = (text: string, index: number): boolean => !passOver(text, first + index);
-    // Rows above it make it the header of a later page, and no reason to pass over them.
     const isRow = (text: string, index: number): boolean =>
       isRecord(text, index) && Array.isArray(cutter.cut(text, false));
-    const header = named >= 0 && texts.slice(0, named).filter(isRow).length === 0 ? named : -1;
+    // A row may spell one name, or short ones, by chance. Then the rows above it are no title.
+    const byChance = names.length === 1 || names.every((name) => name.length < 3);
+    const header = named >= 0 && !(byChance && texts.slice(0, named).some(isRow)) ? named : -1;
     const ruled = header >= 0 && /^[-= +|]+$/.test(texts[header + 1] ?? '') ? header + 1 : header;
     const sample = texts.slice(0, SAMPLE_LINES).filter((text, index) => index > ruled && isRecord(text, index));
     const trimmed = cutter.looksTrimmed(sample);

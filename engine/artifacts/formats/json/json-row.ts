@@ -53,11 +53,13 @@ export class JsonRow extends Row {
   declare readonly start: number;
   declare readonly end: number;
   declare private readonly shape: Shape;
+  declare private readonly all: Columns;
   declare private readonly base: number;
 
-  constructor(block: JsonBlock, shape: Shape, base: number, start: number, end: number) {
+  constructor(block: JsonBlock, columns: Columns, shape: Shape, base: number, start: number, end: number) {
     super();
     this.block = block;
+    this.all = columns;
     this.shape = shape;
     this.base = base;
     this.start = start;
@@ -65,7 +67,7 @@ export class JsonRow extends Row {
   }
 
   get columns(): Columns {
-    return this.shape.columns;
+    return this.all;
   }
 
   text(index: number): string {

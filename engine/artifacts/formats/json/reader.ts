@@ -30,7 +30,7 @@ function parser(file: InputFile, outline: Outline, flatten: boolean): Parse {
         return bad('This value is not an object, as the other records are.', start, end);
       }
       const shape = shapes.of(scanner, start, base);
-      if (shape.repeated === undefined) return new JsonRow(block, shape, base, start, end);
+      if (shape.repeated === undefined) return new JsonRow(block, shapes.columns, shape, base, start, end);
       return bad(`This record has the key "${shape.repeated}" twice. Remove one.`, start, end);
     };
     const used = walker.walk(window, scanner, {

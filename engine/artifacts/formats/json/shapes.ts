@@ -8,7 +8,6 @@ const MAX_REMEMBERED = 1 << 22;
 
 /** What records with the same keys, in the same order, have in common. */
 export interface Shape {
-  columns: Columns;
   /** For each column, where its member is from the record's base in the spans; undefined if the record lacks it. */
   slots: (number | undefined)[];
   /** A key that the record has twice. */
@@ -22,7 +21,7 @@ interface Member {
 
 /** Gives each key of a file's records a column. A key that is new adds one. */
 export class Shapes {
-  columns: Columns;
+  private current: Columns;
   private readonly flatten: boolean;
   private readonly names: string[] = [];
   private readonly exact = new Map<string, number>();
@@ -34,7 +33,13 @@ export class Shapes {
   constructor(flatten: boolean, names: readonly string[] = [], spelling: Spelling = {}) {
     this.flatten = flatten;
     for (const name of names) this.add(name);
-    this.columns = new Columns(names, spelling);
+    this.current = new Columns(names, spelling);
+  }
+
+  /** With every key so far. */
+  get columns(): Columns {
+    const { names, spelling } = this.current;
+    return names.length === this.names.length ? this.current : (this.current = new Columns([...this.names], spelling));
   }
 
   /** The shape of the record at `start`, which is the last one scanned. */
@@ -64,9 +69,15 @@ export class Shapes {
     return `${signature}}`;
   }
 
-  private membersOf(scanner: JsonScanner, start: number, from: number, base: number, prefix = ''): Member[] {
+  private membersOf(
+    scanner: JsonScanner,
+    start: number,
+    from: number,
+    base: number,
+    prefix = '',
+    members: Member[] = [],
+  ): Member[] {
     const end = scanner.size;
-    const members: Member[] = [];
     for (let at = from; at < end; at += SPAN) {
       const own =
         scanner.bytes[start] === OPEN_OBJECT
@@ -77,9 +88,7 @@ export class Shapes {
       const key = prefix + (own.trim() === '' ? `unnamed${own}` : own);
       const inner = scanner.size;
       if (!this.unfold(scanner, at)) members.push({ key, slot: at - base });
-      else
-        for (const member of this.membersOf(scanner, scanner.spans[at + VALUE_START], inner, base, `${key}.`))
-          members.push(member);
+      else this.membersOf(scanner, scanner.spans[at + VALUE_START], inner, base, `${key}.`, members);
     }
     return members;
   }
@@ -103,9 +112,7 @@ export class Shapes {
       const free = similar !== undefined && (slots[similar] === undefined || this.exact.has(key));
       slots[free ? similar : this.add(key)] = slot;
     }
-    if (this.names.length > this.columns.names.length)
-      this.columns = new Columns([...this.names], this.columns.spelling);
-    return { columns: this.columns, slots, repeated };
+    return { slots, repeated };
   }
 
   private add(name: string): number {

@@ -94,8 +94,8 @@ async function look(
           const shape = shapes.of(scanner, start, base);
           if (sample.length === SAMPLE_ROWS) return;
           // Only strings have a spelling of their own.
-          const row = new JsonRow(block, shape, base, start, end);
-          sample.push(shape.columns.names.map((_, index) => (row.kind(index) === 'text' ? row.text(index) : '')));
+          const row = new JsonRow(block, shapes.columns, shape, base, start, end);
+          sample.push(row.columns.names.map((_, index) => (row.kind(index) === 'text' ? row.text(index) : '')));
         },
       });
       return { entries: [], ends: [], used };
@@ -139,6 +139,9 @@ export async function survey(file: InputFile, settings: JsonReaderSettings): Pro
   const { records } = settings;
   let path = records ?? TOP;
   const lines = path === TOP && holdsLines(head, file.path);
+  if (head === '' && !isLinesName(file.path) && file.stamp.size < HEAD_BYTES) {
+    throw new StepwellError('bad-json', 'The file is empty, so it is not JSON. Get a complete copy.');
+  }
   let findings: Findings | undefined;
   if (path !== TOP || (records === undefined && !lines && head.startsWith('{'))) {
     const walker = new DocumentWalker(true);

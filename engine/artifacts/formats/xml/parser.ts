@@ -5,6 +5,8 @@ export const MAX_DEPTH = 200;
 /** The most characters in one tag, text or comment. */
 export const MAX_TOKEN = 16 * 1024 * 1024;
 
+const PLAIN_AMPERSAND = /&(?![#\w]{0,20}(?:;|$))/g;
+
 export type Attributes = Record<string, string>;
 
 /** Names come without their namespace prefix; attributes' names keep theirs. */
@@ -27,6 +29,8 @@ export class XmlParser {
   private readonly file: string;
   private written = 0;
   private lastTag = 0;
+  /** The line of a plain "&" since the last tag. The parser would blame the next ";", however far away. */
+  private ampersand = 0;
 
   constructor(file: string, handler: XmlHandler) {
     this.file = file;
@@ -34,9 +38,11 @@ export class XmlParser {
     saxes.on('opentag', (tag) => {
       if (++this.depth > MAX_DEPTH) this.fail('limit', `Elements are nested more than ${MAX_DEPTH} deep.`);
       this.lastTag = this.written;
+      this.ampersand = 0;
       handler.open(localName(tag.name), tag.attributes);
     });
     saxes.on('closetag', (tag) => {
+      this.ampersand = 0;
       handler.close?.(localName(tag.name));
       this.depth--;
     });
@@ -52,7 +58,7 @@ export class XmlParser {
         'The file declares entities, which can expand without limit or read other files. Write their text in their place.',
       );
     });
-    saxes.on('error', (error) => this.fail('bad-xml', explain(error.message.replace(/^\d+:\d+: |\.$/g, ''))));
+    saxes.on('error', (error) => this.malformed(error.message.replace(/^\d+:\d+: |\.$/g, '')));
   }
 
   get line(): number {
@@ -66,18 +72,29 @@ export class XmlParser {
 
   write(text: string): void {
     if (this.written - this.lastTag > MAX_TOKEN) {
+      if (this.ampersand) this.malformed('no end');
       this.fail('limit', `A text, tag or comment is longer than ${MAX_TOKEN} characters, or is never closed.`);
     }
     this.written += text.length;
-    this.saxes.write(text);
+    let from = 0;
+    for (const { index } of text.includes('&') ? text.matchAll(PLAIN_AMPERSAND) : []) {
+      this.saxes.write(text.slice(from, (from = index)));
+      this.ampersand ||= this.line;
+    }
+    this.saxes.write(text.slice(from));
   }
 
   end(): void {
     this.saxes.close();
   }
 
-  fail(code: string, message: string): never {
-    throw new StepwellError(code, message, { place: { file: this.file, line: this.line } });
+  fail(code: string, message: string, line = this.line): never {
+    throw new StepwellError(code, message, { place: { file: this.file, line } });
+  }
+
+  private malformed(fault: string): never {
+    if (this.ampersand) this.fail('bad-xml', explain('an "&" that starts no entity'), this.ampersand);
+    this.fail('bad-xml', explain(fault));
   }
 }
 
