@@ -7,31 +7,38 @@ const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 // they hold native code, WebAssembly or worker files of their own.
 const external = ['electron', ...Object.keys(dependencies)].map((name) => new RegExp(`^${name}(/|$)`));
 
+const forNode = { platform: 'node', external, transform: { target: 'node20.19' } } as const;
+
 export default defineConfig([
+  // What every run loads is CommonJS, which Node loads in two thirds of the time, and in few files.
   {
+    ...forNode,
     input: {
+      program: 'main/cli/program.ts',
       index: 'main/index.ts',
-      desktop: 'main/desktop/main.ts',
-      start: 'main/desktop/start.ts',
       runner: 'engine/runner/runner.ts',
       worker: 'engine/runner/worker.ts',
+    },
+    output: {
+      dir: 'dist/node',
+      format: 'cjs',
+      cleanDir: true,
+      entryFileNames: '[name].cjs',
+      chunkFileNames: ({ name }) => (name.startsWith('start~') ? 'start-[hash].cjs' : '[name].cjs'),
+      codeSplitting: { groups: [{ name: 'start', tags: ['$initial'], entriesAware: true }] },
+    },
+  },
+  { ...forNode, input: 'main/cli/main.ts', output: { file: 'dist/cli.js' } },
+  { ...forNode, input: 'engine/runner/watchdog.ts', output: { file: 'dist/watchdog.cjs', format: 'cjs' } },
+  {
+    ...forNode,
+    input: {
+      desktop: 'main/desktop/main.ts',
+      start: 'main/desktop/start.ts',
       'module-hooks': 'engine/artifacts/module-hooks.ts',
     },
-    platform: 'node',
-    external,
-    transform: { target: 'node20.19' },
-    output: { dir: 'dist', format: 'esm', chunkFileNames: 'chunks/[name].js' },
+    output: { dir: 'dist', chunkFileNames: 'chunks/[name].js' },
   },
-  { input: 'main/cli/main.ts', platform: 'node', output: { file: 'dist/cli.js', format: 'esm' } },
-  {
-    input: 'main/cli/program.ts',
-    platform: 'node',
-    external,
-    transform: { target: 'node20.19' },
-    output: { dir: 'dist/cli', format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name].cjs' },
-  },
-  // Every run starts this thread, and CommonJS spares it Node's module loader.
-  { input: 'engine/runner/watchdog.ts', platform: 'node', output: { file: 'dist/watchdog.cjs', format: 'cjs' } },
   // A sandboxed preload cannot be a module.
   { input: 'main/desktop/preload.ts', external, output: { file: 'dist/preload.cjs', format: 'cjs' } },
 ]);

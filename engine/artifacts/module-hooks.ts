@@ -13,7 +13,7 @@ function spellingsOf(specifier: string): string[] {
 }
 
 export const resolve: ResolveHook = async (specifier, context, next) => {
-  if (specifier === 'stepwell') return next(pathToFileURL(installedFile('dist', 'index.js')).href, context);
+  if (specifier === 'stepwell') return next(pathToFileURL(installedFile('dist', 'node', 'index.cjs')).href, context);
   try {
     return await next(specifier, context);
   } catch (error) {

@@ -35,7 +35,7 @@ class RunnerProcess implements Runner {
   private cause: Failure | undefined;
 
   constructor() {
-    this.child = fork(installedFile('dist', 'runner.js'), [String(process.pid)], {
+    this.child = fork(installedFile('dist', 'node', 'runner.cjs'), [String(process.pid)], {
       execArgv: ['--disable-warning=MODULE_TYPELESS_PACKAGE_JSON'],
       stdio: ['ignore', 'pipe', 'pipe', 'ipc', 'pipe'],
       serialization: 'advanced',

@@ -28,7 +28,7 @@ let pool: Promise<Piscina> | undefined;
  */
 async function createPool(workerData: Shared): Promise<Piscina> {
   const { Piscina } = await import('piscina');
-  const filename = installedFile('dist', 'worker.js');
+  const filename = installedFile('dist', 'node', 'worker.cjs');
   const limits = { minThreads: 0, maxThreads: 1024, idleTimeout: 10_000 };
   return new Piscina({ filename, workerData, ...limits, atomics: 'disabled', recordTiming: false });
 }

@@ -7,5 +7,5 @@ const args = process.argv.slice(2);
 const runner = args.includes('run') || args.includes('restart') ? forkRunner() : undefined;
 
 // The rest is bundled as CommonJS, which Node loads in two thirds of the time.
-const { runProgram }: typeof import('./program.ts') = createRequire(import.meta.url)('./cli/program.cjs');
+const { runProgram }: typeof import('./program.ts') = createRequire(import.meta.url)('./node/program.cjs');
 process.exitCode = await runProgram(args, runner);

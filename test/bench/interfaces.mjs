@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { JobOperator } from '../../dist/index.js';
+import { JobOperator } from '../../dist/node/index.cjs';
 import { CLI } from './contenders.mjs';
 import { timed } from './measure.mjs';
 
