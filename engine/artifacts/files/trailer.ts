@@ -130,9 +130,11 @@ async function checkTrailer(
 /** The cells that hold figures, if the row is a label such as `Total`, then nothing but numbers and blanks. */
 function totalsIn(record: FileRecord): number[] {
   if (record instanceof DataError) return [];
-  const cells = record.columns.names.map((_, index) => index).filter((index) => record.text(index).trim() !== '');
-  const [label, ...figures] = cells;
-  if (figures.length === 0 || !TOTALS_LABEL.test(record.text(label))) return [];
+  const { names } = record.columns;
+  const isFilled = (index: number): boolean => record.text(index).trim() !== '';
+  const label = names.findIndex((_, index) => isFilled(index));
+  if (label < 0 || !TOTALS_LABEL.test(record.text(label))) return [];
+  const figures = [...names.keys()].filter((index) => index > label && isFilled(index));
   return figures.every((index) => numberIn(record, index) !== undefined) ? figures : [];
 }
 

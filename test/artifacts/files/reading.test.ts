@@ -108,9 +108,9 @@ describe('encodings', () => {
   test.each([
     [
       'Latin-1 as UTF-8',
-      Buffer.from(`id\r\n${'1\r\n'.repeat(60_000)}Zoë\r\n2\r\n`, 'latin1'),
+      Buffer.from(`id\r\n${'1\r\n'.repeat(90_000)}Zoë\r\n2\r\n`, 'latin1'),
       {},
-      /line 60002: .*UTF-8.*"encoding"/,
+      /line 90002: .*UTF-8.*"encoding"/,
     ],
     ['a last character cut short', Buffer.from('id\n1\nZoë').subarray(0, -1), {}, /line 3: .*UTF-8/],
     ['bad Shift_JIS', Buffer.from('id\n1\n\x82\x20\n', 'latin1'), { encoding: 'shift_jis' }, /line 3: .*SHIFT_JIS/],
@@ -171,7 +171,7 @@ test.each([
 });
 
 test('rows stay whole until a mark passes them, however far reading goes on', async () => {
-  const lines = Array.from({ length: 9000 }, (_, id) => `${id},${'x'.repeat(id % 400)}`);
+  const lines = Array.from({ length: 9000 }, (_, id) => `${id},${'x'.repeat(id % 800)}`);
   const reader = await harness({ 'in.csv': `id,text\n${lines.join('\n')}` }).create('csvReader', { path: 'in.csv' });
   await reader.open(null);
   const seen = [];

@@ -5,13 +5,16 @@ import type { Origin } from '../../../rows/row.ts';
 import type { InputFile } from '../../files/input-file.ts';
 import type { Entry, InputFormat } from '../../files/input-format.ts';
 import { CR, LF } from '../../files/lines.ts';
-import { type Parsed, textBatches, type TextOptions, type TextWindow } from '../../files/text-batches.ts';
+import { type Parsed, textBatches, type TextWindow } from '../../files/text-batches.ts';
+import { PADDING } from '../../files/text-stream.ts';
 import { CellText } from './cell-text.ts';
 import { recordAfter } from './cuts.ts';
 import { type Layout, settleLayout } from './layout.ts';
 import type { CsvReaderSettings } from './properties.ts';
 import { MAX_COLUMNS, RECORD_HEAD, Scanner, UNCLOSED } from './scanner.ts';
 
+/** With its offsets, this still fits a core's own cache. */
+const WINDOW_SIZE = (1 << 18) - PADDING;
 const NO_OFFSETS = new Int32Array();
 
 class CsvBlock implements ByteBlock {
@@ -54,6 +57,7 @@ class Records {
   private readonly layout: Layout;
   private readonly columns: Columns;
   private readonly scanner: Scanner;
+  private lineBreaks = 0;
 
   constructor(file: InputFile, layout: Layout, columns: Columns) {
     this.file = file;
@@ -67,31 +71,46 @@ class Records {
     const { bytes } = window;
     const start = Math.max(0, layout.bodyStart - window.start.offset);
     if (start > bytes.length) return { entries: [], ends: [], used: 0 };
-    const entries: Entry[] = start > 0 ? layout.above.flatMap(([kind, lines]) => Array(lines).fill(kind)) : [];
-    const ends = entries.map(() => start);
+    const entries: Entry[] = [];
+    const ends: number[] = [];
+    for (const [kind, lines] of start > 0 ? layout.above : []) {
+      for (let line = 0; line < lines; line++) ends[entries.push(kind) - 1] = start;
+    }
     const block = new CsvBlock(window, file.path, this.columns, layout, scanner.simpleDelimiter);
     const count = layout.names.length;
-    let lineBreaks = window.lineBreaksBefore(start);
-    let used = start;
-    let next = 0;
-    const fileEnd = window.last && file.reachesEnd ? bytes.length : -1;
     scanner.load(bytes, window.last);
-    while (used < bytes.length) {
-      const index = scanner.length + RECORD_HEAD;
-      next = scanner.scan(used);
-      if (next < 0) break;
-      const ordinary = scanner.cells === count && scanner.flawedCell < 0 && !scanner.isBlankFrom(index, 0);
-      entries.push(ordinary ? new ByteRow(block, index) : this.unusual(block, index, next === fileEnd));
-      ends.push(next);
-      lineBreaks += scanner.lineBreaks;
-      used = next;
-    }
-    const failure = next === UNCLOSED ? this.unclosed(window) : undefined;
-    const parsed = { entries, ends, used, lineBreaks, failure, columns: count > 0 ? this.columns : undefined };
+    this.lineBreaks = window.lineBreaksBefore(start);
+    const stop = this.scanAll(block, start, window.last && file.reachesEnd ? bytes.length : -1, entries, ends);
+    const parsed = {
+      entries,
+      ends,
+      used: ends.at(-1) ?? start,
+      lineBreaks: this.lineBreaks,
+      failure: stop === UNCLOSED ? this.unclosed(window) : undefined,
+      columns: count > 0 ? this.columns : undefined,
+    };
     if (count === 1) this.settleEmptyLines(parsed, window, start);
     block.offsets = new Int32Array(window.borrow(4 * scanner.length), 0, scanner.length);
     block.offsets.set(scanner.offsets.subarray(0, scanner.length));
     return parsed;
+  }
+
+  /** Adds the block's whole records to the lists, and gives what the scanner said last. */
+  private scanAll(block: CsvBlock, start: number, fileEnd: number, entries: Entry[], ends: number[]): number {
+    const { scanner } = this;
+    const count = this.layout.names.length;
+    const { length } = block.bytes;
+    let at = start;
+    while (at < length) {
+      const index = scanner.length + RECORD_HEAD;
+      at = scanner.scan(at);
+      if (at < 0) break;
+      const ordinary = scanner.cells === count && scanner.flawedCell < 0 && !scanner.isBlankFrom(index, 0);
+      entries.push(ordinary ? new ByteRow(block, index) : this.unusual(block, index, at === fileEnd));
+      ends.push(at);
+      this.lineBreaks += scanner.lineBreaks;
+    }
+    return at;
   }
 
   private unusual(block: CsvBlock, index: number, isLast: boolean): Entry {
@@ -148,7 +167,7 @@ class Records {
   }
 }
 
-export function csvInput(settings: CsvReaderSettings, options: TextOptions = {}): InputFormat {
+export function csvInput(settings: CsvReaderSettings, { windowSize = WINDOW_SIZE } = {}): InputFormat {
   // Files of one shape share their `Columns`, so that what is compiled for the first serves them all.
   const shapes = new Map<string, Columns>();
   const format: InputFormat = async function* (file) {
@@ -157,7 +176,7 @@ export function csvInput(settings: CsvReaderSettings, options: TextOptions = {})
     if (!shapes.has(shape)) shapes.set(shape, new Columns(layout.names, layout.spelling));
     const records = new Records(file, layout, shapes.get(shape)!);
     const tooLong = 'Most likely a quote opens in it and is not closed. Close or remove the quote.';
-    yield* textBatches(file, (window) => records.parse(window), { tooLong, ...options });
+    yield* textBatches(file, (window) => records.parse(window), { tooLong, windowSize });
   };
   format.recordAfter = recordAfter;
   return format;

@@ -25,13 +25,11 @@ export function repeated(byte: number): number {
 
 /**
  * Searches four bytes at once: the lowest bit of the result is in the first that is the delimiter, the quote, or CR or
- * below. Those two are given `repeated`. It rests on `(x - ONES) & ~x & HIGHS`, which marks the first zero byte of x.
+ * below. Those two are ASCII, and are given `repeated`. It rests on `(x - ONES) & ~x & HIGHS`, which marks the first zero byte of x.
  */
-export const specialIn = (word: number, delimiters: number, quotes: number): number => {
-  const others = word ^ delimiters;
-  const ascii = ((word ^ quotes) - ONES) | 0 | ((word - CONTROLS) | 0);
-  return ((((others - ONES) | 0) & ~others) | (ascii & ~word)) & HIGHS;
-};
+export function specialIn(word: number, delimiters: number, quotes: number): number {
+  return (((word ^ delimiters) - ONES) | 0 | (((word ^ quotes) - ONES) | 0) | ((word - CONTROLS) | 0)) & ~word & HIGHS;
+}
 
 /** Scanning never pauses between `load` and the use of `offsets`, so all scanners of a thread share one list. */
 let sharedOffsets = new Int32Array(1 << 17);
@@ -75,7 +73,7 @@ export class Scanner {
     this.commentByte = this.comment[0] ?? -1;
     this.quote = quote ? quote.charCodeAt(0) : -1;
     this.spaced = spaced;
-    this.delimiters = repeated(this.delimiterByte);
+    this.delimiters = repeated(this.delimiterByte & 0x7f);
     this.quotes = repeated(this.quote & 0x7f);
   }
 
@@ -101,24 +99,28 @@ export class Scanner {
     this.tidy = 1;
     if (this.commentByte >= 0 && this.holds(this.comment, start)) return this.skipComment(start);
     for (let at = start | 0; ;) {
-      // Nearly every cell ends at the first byte that is anything special.
       const cellStart = at;
-      let word = view.getInt32(at, true);
-      let found = specialIn(word, delimiters, quotes);
-      while (found === 0) {
-        at = (at + 4) | 0;
-        word = view.getInt32(at, true);
-        found = specialIn(word, delimiters, quotes);
-      }
-      const shift = 24 - Math.clz32(found & -found);
-      const byte = (word >> shift) & 0xff;
-      at = (at + (shift >> 3)) | 0;
-      offsets[slot] = cellStart;
-      offsets[(slot + 1) | 0] = at;
-      if (byte === simpleDelimiter && slot < full) {
-        at = (at + 1) | 0;
-        slot = (slot + 2) | 0;
-        continue;
+      let byte = 0;
+      if (simpleDelimiter >= 0) {
+        // Nearly every cell ends at the first byte that is anything special.
+        let word = view.getInt32(at, true);
+        let found = specialIn(word, delimiters, quotes);
+        while (found === 0) {
+          at = (at + 4) | 0;
+          word = view.getInt32(at, true);
+          found = specialIn(word, delimiters, quotes);
+        }
+        // Branches, not arithmetic: the processor guesses a column's usual width, and starts on the next cell at once.
+        const place = found & 0x8080 ? (found & 0x80 ? 0 : 1) : found & 0x800000 ? 2 : 3;
+        byte = (word >> (place << 3)) & 0xff;
+        at = (at + place) | 0;
+        offsets[slot] = cellStart;
+        offsets[(slot + 1) | 0] = at;
+        if (byte === simpleDelimiter && slot < full) {
+          at = (at + 1) | 0;
+          slot = (slot + 2) | 0;
+          continue;
+        }
       }
       if (byte !== LF && byte !== CR) at = this.scanCell(cellStart, slot) | 0;
       if (at < 0) return at;
@@ -150,6 +152,7 @@ export class Scanner {
       if (quoted || byte === quote) this.tidy = 0;
     }
     if (!quoted) {
+      this.offsets[slot] = start;
       this.offsets[slot + 1] = at;
     } else if (at > from && !this.isSpace(from, at)) {
       // A line break inside, and text after: this quote most likely opens a cell of some later record.

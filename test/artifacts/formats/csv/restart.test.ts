@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { readerRestarts, writerRestarts } from '../../restart-suite.ts';
 
 const UNTIDY = 'Report\r\n\r\nid;note\r\n1,5;"up\r\ndown"\r\n\r\n2;Zoë\r\nragged\r\n3;"say ""hi"""\r\n;\r\n4;last';
-const LONG = `id,note\n${Array.from({ length: 4000 }, (_, id) => `${id},"é\n${'x'.repeat(id % 150)}"\n`).join('')}`;
+const LONG = `id,note\n${Array.from({ length: 3000 }, (_, id) => `${id},"é\n${'x'.repeat(id % 400)}"\n`).join('')}`;
 
 for (const [title, files, properties] of [
   ['an untidy file', { 'in.csv': `\uFEFF${UNTIDY}` }, { path: 'in.csv' }],
