@@ -101,6 +101,7 @@ export class FileReader implements BuiltInReader {
   /** The latest batches, whose memory can be used again once a mark has passed them. */
   private readonly recent: Batch[] = [];
   private batchCount = 0;
+  private furthest = 0;
   private failure: unknown;
   private stretch = idle(0, {});
   private entries: Entry[] = [];
@@ -133,6 +134,7 @@ export class FileReader implements BuiltInReader {
     this.names = position?.names ?? this.share?.names ?? [];
     this.measure();
     this.failure = undefined;
+    this.furthest = 0;
     this.enter(idle(this.finished.length, checkpoint?.passedOver ?? {}));
     await this.guarded(async () => {
       if (current) await this.resume(position.within!, current);
@@ -181,7 +183,9 @@ export class FileReader implements BuiltInReader {
       offset === undefined
         ? size * (done[0] + ((done[1] - done[0]) * this.index) / Math.max(1, batch.entries.length))
         : offset * file!.density - (file!.range?.start ?? 0);
-    return { done: this.starts[finished] + Math.min(size, Math.round(within)), total };
+    // For packed or recoded text it is an estimate, which may waver.
+    this.furthest = Math.max(this.furthest, this.starts[finished] + Math.min(size, Math.round(within)));
+    return { done: this.furthest, total };
   }
 
   preambleOf(file: string): Promise<Preamble | undefined> {
