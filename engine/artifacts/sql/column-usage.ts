@@ -92,7 +92,8 @@ export class ColumnUsage {
 
   /** `use` is what becomes of the columns that a query at this node selects. */
   private scan(node: Node, use: Use): void {
-    if (takesEveryColumn(node)) this.note({ class: 'STAR' }, node.ref_type === 'NATURAL' ? 'key' : 'computed');
+    if (takesEveryColumn(node))
+      this.note({ class: 'STAR' }, node.ref_type === 'NATURAL' || node.type === 'PIVOT' ? 'key' : 'computed');
     if (node.type === 'SELECT_NODE') return this.scanSelect(node, use);
     if (node.class) this.scanExpression(node);
     for (const name of node.using_columns ?? []) {

@@ -4,10 +4,18 @@ import { readerProperties } from '../files/properties.ts';
 
 const atLeast = (least: number) => (value: string) => (Number(value) < least ? `The least is ${least}.` : undefined);
 
+/** XML turns the line ends of an attribute into spaces, so a `--` would silently hide a WHERE on the next line. */
+function commentProblem(query: string): string | undefined {
+  const tokens = query.match(/'[^']*'?|"[^"]*"?|\/\*[^]*?(?:\*\/|$)|--.*\n?/g) ?? [];
+  if (query.includes('\n') || !tokens.some((token) => token.startsWith('--'))) return undefined;
+  return 'A -- comment would hide all the rest of the query, which XML puts on one line. Write it as /* ... */.';
+}
+
 export const queryProperties = {
   query: {
     type: 'sql',
     required: true,
+    check: commentProblem,
     description: "A DuckDB SELECT. `from 'orders.csv'` reads a file or a pattern, and `$name` is a job parameter.",
   },
   'table.<name>': { type: 'input', description: 'A file or pattern that the query knows as the table `<name>`.' },

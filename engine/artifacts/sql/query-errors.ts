@@ -70,6 +70,8 @@ function what({ report }: DatabaseError, known: Known): string {
     const hint = listed('tables', name, known.tables) || (/\nDid you mean .*/.exec(said)?.[0].replace('\n', ' ') ?? '');
     return `There is no table "${name}".${hint} A file is named in single quotes, as in from 'orders.csv'.`;
   }
+  const unquoted = /^Cannot access file "(.*?)"/.exec(said)?.[1];
+  if (unquoted) return `Name the file in single quotes, as in from '${unquoted}'.`;
   const [, callee, types] = /^No function matches .*? types '"?(.*?)"?\((.*)\)'/.exec(said) ?? [];
   if (callee)
     return `${callee} cannot take (${types.replaceAll('VARCHAR', 'text').replaceAll('_LITERAL', '').toLowerCase()}).`;

@@ -132,7 +132,8 @@ class QueryRun {
     const same = again instanceof DatabaseError && again.report.exception_type === error.report.exception_type;
     const written = same ? spotIn(prefix + query, again) : undefined;
     const found = spot?.text ? query.toLowerCase().indexOf(spot.text.toLowerCase()) : -1;
-    const at = written ? written.at - prefix.length : found >= 0 ? found : undefined;
+    const place = written ? written.at - prefix.length : found;
+    const at = place >= 0 && place < query.length ? place : undefined;
     return explainQueryError(same ? again : error, query, at, this.known);
   }
 }

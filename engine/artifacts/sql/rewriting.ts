@@ -70,6 +70,10 @@ function replace(node: Node, build: (old: Node) => Node): void {
 
 const isEmptyText = ({ literal }: Node): boolean => literal?.kind === 'STRING' && !literal.text?.trim();
 
+/** A value that has no type until it is compared. DuckDB would round a quoted `'2.5'` to the type of the other side. */
+const isOpenValue = ({ identifier, literal }: Node): boolean =>
+  identifier !== undefined || (literal?.kind === 'STRING' && /^-?\d*\.\d+$/.test(literal.text ?? ''));
+
 function numberBinding(number: string | undefined): Bindings[string] | undefined {
   if (number === undefined) return undefined;
   const [whole, fraction = ''] = number.split('.');
@@ -113,15 +117,16 @@ export class Rewriting {
   private visit(node: Node, parent: Node): void {
     if (node.class === 'PARAMETER') return this.bindAlone(node, parent);
     const operands = operandsOf(node);
-    const subject = operands.find((operand) => operand.class !== 'PARAMETER');
-    const compared = subject ? operands.filter((operand) => operand.class === 'PARAMETER') : [];
+    const subject = operands.find((operand) => !isOpenValue(operand));
+    const compared = subject ? operands.filter(isOpenValue) : [];
     eachChild(
       node,
       (child) => compared.includes(child) || this.visit(child, node.class ? node : node.select_list ? {} : parent),
     );
     if (node.class === 'COLUMN_REF') this.respell(node);
-    for (const parameter of compared) this.bindCompared(parameter, subject!);
-    for (const operand of [...operands, ...(node.partitions ?? []), ...this.ordersOf(node)]) this.unpad(operand);
+    for (const value of compared) this.bindCompared(value, subject!);
+    for (const operand of [...operands, ...(node.partitions ?? [])]) this.unpad(operand);
+    this.unpadOrders(node);
     this.keepBlanks(node);
   }
 
@@ -132,12 +137,15 @@ export class Rewriting {
     if (name && /[^ -~]|^ | $/.test(written + name)) node.column_names!.splice(-1, 1, name);
   }
 
-  private ordersOf({ select_list = [], modifiers = [] }: Node): Node[] {
-    // Within an expression, a name would mean the input column and no longer the result's.
-    const isOwn = (order: Node): boolean =>
-      select_list.some((item) => item.alias && !item.column_names && columnKey(item.alias) === keyOfReference(order));
-    const own = select_list.length > 0 ? modifiers.flatMap((modifier) => modifier.orders ?? []) : [];
-    return own.map(({ expression }) => expression).filter((order) => order.class === 'COLUMN_REF' && !isOwn(order));
+  /** Within an expression, a name would mean the input's column, so a name from the result gives way to its source. */
+  private unpadOrders({ select_list, modifiers = [] }: Node): void {
+    for (const { expression: order } of select_list ? modifiers.flatMap(({ orders = [] }) => orders) : []) {
+      if (order.class !== 'COLUMN_REF' || !this.surroundings.isPadded(keyOfReference(order))) continue;
+      const isBare = order.column_names!.length === 1;
+      const item = select_list!.find(({ alias }) => isBare && alias && columnKey(alias) === keyOfReference(order));
+      if (item) replace(order, () => ({ ...structuredClone(item), alias: undefined }));
+      this.unpad(order);
+    }
   }
 
   private unpad(operand: Node): void {
@@ -173,12 +181,12 @@ export class Rewriting {
     return numberBinding(readNumber(text, {})) ?? dateBinding(readDate(text, { dateFormat }));
   }
 
-  private bindCompared(parameter: Node, subject: Node): void {
-    const name = parameter.identifier!;
-    const text = parameterValue(this.surroundings.parameters, name).trim();
+  private bindCompared(value: Node, subject: Node): void {
+    const name = value.identifier ?? 'text';
+    const text = value.literal?.text ?? parameterValue(this.surroundings.parameters, name).trim();
     const typed = this.typedBinding(text);
     const written = this.bound(name, { value: text || null, type: VARCHAR });
-    replace(parameter, () =>
+    replace(value, () =>
       typed ? call('typed_like', structuredClone(subject), written, this.bound(name, typed)) : written,
     );
   }
