@@ -7,7 +7,7 @@ import type { StepExecution } from '../runtime/executions.ts';
 import { readInstance } from './commit-log.ts';
 import { hasChanged } from './files.ts';
 import { holdsStaged, lostPublication } from './publishing.ts';
-import { commitsOf, inputsOf, type InstanceState, type SavedStep, stagedOf } from './state.ts';
+import { commitsOf, hasRows, inputsOf, type InstanceState, type SavedStep, stagedOf } from './state.ts';
 
 export interface Resume {
   job: Job;
@@ -90,7 +90,7 @@ export async function checkResume(resume: Resume): Promise<ResumeVerdict> {
       await checkFinishedStep(step.id, saved, instance);
       continue;
     }
-    const hasWork = saved.state.publications || commitsOf(saved).some(({ tally }) => tally.account.in > 0);
+    const hasWork = saved.state.publications || hasRows(saved);
     const hasBuiltIns = saved.state.builtInPlan || commitsOf(saved).some((commit) => commit.settings !== '');
     const settings = stepDigest(step, resume);
     if (!hasWork && !hasBuiltIns) continue;
@@ -100,7 +100,7 @@ export async function checkResume(resume: Resume): Promise<ResumeVerdict> {
     }
     const obstacle = await obstacleTo(saved, settings, verdict.notes);
     if (!obstacle) continue;
-    if (hasWork && saved.state.effects === 'written') {
+    if (hasWork && (saved.state.effects === 'written' || commitsOf(saved).some((commit) => commit.sideEffects))) {
       throw new Refusal(
         'cannot-resume',
         `Step "${step.id}" cannot resume: ${obstacle}, and what the step has already written cannot be taken back. ` +

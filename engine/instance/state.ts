@@ -33,6 +33,8 @@ export interface Commit extends Checkpoints {
   inputs: InputState[];
   /** Staged by a batchlet. */
   outputs: Publication[];
+  /** The processor has acted on the outside world, so the step cannot start over. */
+  sideEffects?: boolean;
   /** How a partition ended. */
   end?: { status: EndStatus; exitStatus: string };
 }
@@ -140,6 +142,11 @@ export function inputsOf(saved: SavedStep): InputState[] {
     }
   }
   return [...inputs.values()];
+}
+
+/** Whether any row has been committed. */
+export function hasRows(saved: SavedStep): boolean {
+  return commitsOf(saved).some(({ tally }) => tally.account.in > 0);
 }
 
 export function stagedOf(saved: SavedStep): StagedFile[] {

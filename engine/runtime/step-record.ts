@@ -49,14 +49,13 @@ export class StepRecord {
     return this.mirror.steps.get(this.step.id)!;
   }
 
-  /** Records the step before it does anything. `afresh` drops its checkpoints, and keeps only `userData`. */
-  async begin({ afresh, userData }: { afresh: boolean; userData: string | null }): Promise<void> {
+  /** Records the step before it does anything. Of an earlier start it keeps only what is given. */
+  async begin(kept: Partial<Commit>): Promise<void> {
     const old = this.mirror.steps.get(this.step.id);
-    if (old && !afresh) return;
     const { branch, step } = this;
     const staging = { tag: stagingTagOf(branch, step.id), folders: [...new Set(this.targets.map(dirname))] };
     const state = { settings: stepDigest(step, surroundingsOf(branch)), effects: effectsOf(step, branch), staging };
-    const commit = { ...blankCommit(), userData };
+    const commit = { ...blankCommit(), ...kept };
     if (old) this.removeWork();
     await this.save([this.stateChange(state), { kind: 'drop-partitions', step: step.id }, this.commitChange(commit)]);
   }

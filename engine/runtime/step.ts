@@ -1,6 +1,6 @@
 import type { Step } from '../definition/model.ts';
 import { StepwellError } from '../errors.ts';
-import { type Commit, commitsOf } from '../instance/state.ts';
+import { type Commit, commitsOf, hasRows, type SavedStep } from '../instance/state.ts';
 import { decodeValue, readableJson } from '../instance/stored-value.ts';
 import type { Branch, StepPast } from './branch.ts';
 import { higherExitCode } from './dialects.ts';
@@ -33,6 +33,13 @@ export async function runStep(branch: Branch, step: Step, before: Outcome): Prom
   }
 }
 
+/** What a step takes along when it begins anew. What artifacts made of rows that are now read again goes with them. */
+function keptState(saved: SavedStep | undefined, rerun: boolean): Partial<Commit> {
+  if (!saved?.commit) return {};
+  const { userData, executionContext } = saved.commit;
+  return rerun ? { userData } : hasRows(saved) ? {} : { userData, executionContext };
+}
+
 /** One execution of a step, from `beforeStep` to its record in the repository. */
 class StepRun {
   private readonly lane: Lane;
@@ -46,10 +53,9 @@ class StepRun {
     const rerun = past.ranInThisExecution || past.executions.at(-1)?.status === 'COMPLETED';
     const record = new StepRecord(branch, step, past.saved);
     // Dropped first: once the host knows of a new execution, a crash would make the old checkpoints look current.
-    await record.begin({
-      afresh: rerun || branch.assignment.startOver.includes(step.id),
-      userData: rerun ? (past.saved?.commit?.userData ?? null) : null,
-    });
+    if (!past.saved || rerun || branch.assignment.startOver.includes(step.id)) {
+      await record.begin(keptState(past.saved, rerun));
+    }
     const startTime = Date.now();
     return new StepRun(branch, step, record, await branch.registrar.stepStarted(step.id, startTime), startTime);
   }
@@ -138,8 +144,11 @@ class StepRun {
     const execution = this.execution(status, commit);
     execution.exitStatus = String(context.exitStatus ?? status);
     execution.endTime = Date.now();
+    // Once published, the work is not needed again; else it is, until the host knows that the step is complete.
+    const { published } = record.saved.state;
+    if (published) record.removeWork();
     await registrar.stepEnded(execution);
-    if (status === 'COMPLETED') record.removeWork();
+    if (!published && status === 'COMPLETED') record.removeWork();
     return execution;
   }
 

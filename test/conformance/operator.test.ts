@@ -32,6 +32,7 @@ function embedded(box) {
 const open = (files = {}) => embedded(withJobs({ ...FILES, ...files }));
 const throws = (promise, name) => expect(promise).rejects.toMatchObject({ name });
 
+// TCK: JobOperatorStart
 test('O1 start always makes a new instance and returns without waiting; an unknown job throws', async () => {
   const { operator } = open({ hold: '', 'broken.xml': '<job' });
   const ids = [await operator.start('task.xml', { n: 1 }), await operator.start('task.xml', { n: 1 })];
@@ -41,6 +42,7 @@ test('O1 start always makes a new instance and returns without waiting; an unkno
   expect(await operator.getJobInstanceCount('task')).toBe(2);
 });
 
+// TCK: Abandoned JobOperatorAbandonJobDuringARestart
 test('O2, O3 only a running execution can be stopped, and only a finished one abandoned, COMPLETED too', async () => {
   const { operator, ended, reached, remove } = open({ hold: '', deaf: '' });
   const id = await operator.start('task.xml');
@@ -58,6 +60,9 @@ test('O2, O3 only a running execution can be stopped, and only a finished one ab
   await throws(operator.abandon(9), 'NoSuchJobExecutionException');
 });
 
+// TCK: JobOpGetJobNames JobOpgetJobInstanceCount JobOpgetJobInstanceCountException JobOpgetJobInstances
+// TCK: JobOpgetJobInstancesException JobOperatorGetJobInstances JobOperatorGetRunningJobExecutions
+// TCK: JobOperatorGetRunningJobInstancesException
 test('O4 names, instances and running executions', async () => {
   const { operator, ended, write } = open();
   await ended(operator.start('once.xml'));
@@ -73,6 +78,7 @@ test('O4 names, instances and running executions', async () => {
   await throws(operator.getRunningExecutions('absent'), 'NoSuchJobException');
 });
 
+// TCK: JobOperatorGetParameters
 test('O5, S9 each execution has exactly what it was given, and a restart substitutes with only that', async () => {
   const { operator, ended, remove } = open({ fail: '' });
   const given = { word: 'OLD', day: 'today', list: '1,java.lang.Long', empty: '' };
@@ -85,6 +91,8 @@ test('O5, S9 each execution has exactly what it was given, and a restart substit
   ]);
 });
 
+// TCK: JobOperatorGetJobExecution JobOperatorGetJobExecutions JobOperatorGetStepExecutions
+// TCK: MetricsStepTimestamps MetricsJobExecutionTimestamps
 test("O6, O7 an instance's executions and their started steps, with unique ids and ordered times", async () => {
   const { operator, ended, remove } = open({ fail: '' });
   await ended(operator.start('nested.xml'));
@@ -112,6 +120,8 @@ test("O6, O7 an instance's executions and their started steps, with unique ids a
   await throws(operator.getJobExecutions({ instanceId: 9 }), 'NoSuchJobInstanceException');
 });
 
+// TCK: JobOperatorRestart JobOperatorRestartAlreadyCompleteException JobOperatorRestartJobAlreadyAbandoned
+// TCK: RestartNotMostRecentException
 test('R1 restart adds an execution to the instance, after its checks in their order', async () => {
   const { operator, ended, remove, write } = open({ fail: '' });
   await throws(operator.restart(1), 'NoSuchJobExecutionException');
@@ -122,6 +132,7 @@ test('R1 restart adds an execution to the instance, after its checks in their or
   write('hold', '');
   expect(await operator.getJobInstance(await operator.restart(1))).toEqual({ instanceId: 1, jobName: 'task' });
   await throws(operator.restart(3), 'JobRestartException');
+  await throws(operator.abandon(3), 'JobExecutionIsRunningException');
   remove('hold');
   await ended(3);
   await throws(operator.restart(1), 'JobExecutionNotMostRecentException');

@@ -16,7 +16,8 @@ const staging = (box) => fs.readdirSync(box.folder).filter((name) => name.starts
 /** While a file `hold` exists, waits at the row whose first cell it names; with `fail`, throws there once. */
 const GATE = `import fs from 'node:fs';
   export default class {
-    sideEffects = fs.existsSync('each-commit');
+    sideEffects = fs.existsSync('side-effects');
+    afterChunk() {}
     hold = fs.existsSync('hold') && fs.readFileSync('hold', 'utf8');
     constructor(context) { this.signal = context.signal; }
     processItem(row) { return Object.values(row)[0] === this.hold ? this.wait(row) : row; }
@@ -32,12 +33,13 @@ const APPENDER = `import fs from 'node:fs';
 
 const reader = artifact('reader', 'csvReader', { path: 'in.csv' });
 const writer = (path = 'out.csv') => artifact('writer', 'csvWriter', { path });
+// With a chunk listener each commit is durable at once, so a test knows where a kill leaves it.
 const copy = (to = writer(), head = 'copy') =>
-  step(head, chunk({ 'item-count': 2 }, reader, artifact('processor', 'Gate'), to));
+  step(head, artifact('listener', 'Gate'), chunk({ 'item-count': 2 }, reader, artifact('processor', 'Gate'), to));
 
 function six(definition = job(copy()), files = {}) {
   const code = { 'artifacts/Gate.js': GATE, 'artifacts/Appender.js': APPENDER };
-  return sandbox({ 'j.xml': definition, 'in.csv': SIX, 'each-commit': '', ...code, ...files });
+  return sandbox({ 'j.xml': definition, 'in.csv': SIX, ...code, ...files });
 }
 
 async function reach(box, id, args = ['run', 'j.xml']) {
@@ -171,15 +173,18 @@ describe('a change between attempts', () => {
     expect(body.notes.at(-1)).toMatch(why);
   });
 
-  test("to consumed input is refused with a user's writer, naming the file", async () => {
-    const box = six(job(copy(artifact('writer', 'Appender'))));
+  test.each([
+    ["a user's writer", artifact('writer', 'Appender'), {}, '1\n2\n3\n4\n5\n6\n'],
+    ['a processor that has side effects', writer(), { 'side-effects': '' }, SIX],
+  ])('to consumed input is refused with %s, naming the file', async (_, to, files, expected) => {
+    const box = six(job(copy(to)), files);
     await stopAt(box, '2');
     box.write('in.csv', SIX.replace('1', '0\n1'));
     const { code, body } = await box.json('restart', '1');
     expect([code, body.error.message]).toEqual([2, expect.stringMatching(/in\.csv has changed.*--again/)]);
     box.write('in.csv', SIX);
     await box.json('restart', '1');
-    expect(box.read('out.csv')).toBe('1\n2\n3\n4\n5\n6\n');
+    expect(box.read('out.csv')).toBe(expected);
   });
 
   const later = step('later', artifact('batchlet', 'Later'));

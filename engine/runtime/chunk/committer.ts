@@ -101,7 +101,7 @@ export class Committer {
       await Promise.allSettled(sealing);
       const [sealed, rejectBytes] = await Promise.all(sealing);
       commit.tally.passedOver = lane.tally.passedOver = sealed.builtInReader?.passedOver ?? {};
-      await lane.save({ ...commit, ...sealed, rejectBytes });
+      await lane.save({ ...commit, ...sealed, rejectBytes, sideEffects: this.resources.hasSideEffects || undefined });
     } catch (error) {
       this.failure = { error };
       throw error;

@@ -37,9 +37,13 @@ export class Resources {
 
   /** Whether going back to any checkpoint undoes all that came after it. */
   get areRewindable(): boolean {
-    const { reader, processor, writer } = this.artifacts;
-    const acts = processor?.builtIn === false && processor.instance.sideEffects;
-    return reader.builtIn && writer.builtIn && !acts && this.streams.isEmpty;
+    const { reader, writer } = this.artifacts;
+    return reader.builtIn && writer.builtIn && !this.hasSideEffects && this.streams.isEmpty;
+  }
+
+  get hasSideEffects(): boolean {
+    const { processor } = this.artifacts;
+    return processor?.builtIn === false && Boolean(processor.instance.sideEffects);
   }
 
   /** Opens everything at the last durable commit. */
