@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import type { FileReadResult } from 'node:fs/promises';
 import { type CellKind, Columns, type Spelling } from '../../rows/columns.ts';
 import type { StagedFile, WriterCheckpoint } from '../built-in.ts';
 
@@ -43,19 +44,25 @@ export function sameNames(...[a, b]: ({ names: readonly string[] } | null | unde
   return JSON.stringify(a?.names) === JSON.stringify(b?.names);
 }
 
-/** A file's bytes from `start` to `end`. Each block is overwritten by the next. */
+/** A file's bytes from `start` to `end`. The next block is read while one is in use, and the one after overwrites it. */
 export async function* blocksOf(path: string, start: number, end: number): AsyncGenerator<Buffer> {
-  const descriptor = fs.openSync(path, 'r');
+  const file = await fs.promises.open(path);
+  const size = Math.min(1 << 20, end - start);
+  const blocks = [Buffer.allocUnsafe(size), Buffer.allocUnsafe(size)];
+  const readAt = (at: number): Promise<FileReadResult<Buffer>> => {
+    const reading = file.read(blocks.reverse()[0], 0, Math.min(size, end - at), at);
+    // It is awaited later, or not at all if the caller gives up.
+    reading.catch(() => {});
+    return reading;
+  };
   try {
-    const block = Buffer.allocUnsafe(Math.min(1 << 20, end - start));
-    for (let at = start; at < end;) {
-      const count = fs.readSync(descriptor, block, 0, Math.min(block.length, end - at), at);
-      if (count === 0) throw new Error(`The staging file ${path} has been cut short. Run the job again.`);
-      at += count;
-      yield block.subarray(0, count);
-      await new Promise(setImmediate);
+    for (let at = start, reading = readAt(at); at < end;) {
+      const { buffer, bytesRead } = await reading;
+      if (bytesRead === 0) throw new Error(`The staging file ${path} has been cut short. Run the job again.`);
+      reading = readAt((at += bytesRead));
+      yield buffer.subarray(0, bytesRead);
     }
   } finally {
-    fs.closeSync(descriptor);
+    await file.close();
   }
 }
