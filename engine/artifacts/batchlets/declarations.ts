@@ -8,7 +8,6 @@ import { argumentsProblem } from './argument-list.ts';
 
 const sqlProperties = {
   ...queryProperties,
-  memory: { ...queryProperties.memory, default: 1024 },
   path: { type: 'output', required: true, description: 'The file to write. Its extension chooses the format.' },
   writer: { type: 'text', description: 'The built-in that writes the result, where the extension does not tell.' },
   'writer.<property>': { type: 'text', description: 'A property of the writer, such as `writer.sheet`.' },

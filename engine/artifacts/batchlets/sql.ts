@@ -9,6 +9,9 @@ import { ResultShape } from '../sql/result.ts';
 import { readTransfer } from '../sql/transfer.ts';
 import type { SqlSettings } from './declarations.ts';
 
+/** In megabytes. */
+const USUAL_MEMORY = 1024;
+
 /** It keeps no checkpoint: nothing is published until all is done, so after a crash it simply runs again. */
 export class SqlBatchlet implements Batchlet {
   private readonly resultFile: string;
@@ -27,7 +30,7 @@ export class SqlBatchlet implements Batchlet {
       const writer = await context.create<BuiltInWriter>(this.writer.ref, this.writer.properties);
       // Opening shows a target that cannot be replaced, before the long work.
       await writer.open(null, null).finally(() => writer.close());
-      const result = await runQuery(settings, context, this.resultFile);
+      const result = await runQuery(settings, context, this.resultFile, USUAL_MEMORY);
       const publications = await writer.assemble([await this.write(result, writer)]);
       context.signal.throwIfAborted();
       for (const input of result.inputs) context.recordInput(input);

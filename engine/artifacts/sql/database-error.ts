@@ -37,7 +37,7 @@ const REWORDINGS: [RegExp, string, string][] = [
   [
     /could not allocate|failed to (?:allocate|pin)/i,
     'out-of-memory',
-    'This needs more memory than the step allows. Raise its "memory" property.',
+    'DuckDB ran out of memory. If the step has the property "memory", raise it; else work on fewer rows or columns.',
   ],
 ];
 

@@ -43,8 +43,10 @@ export function withDatabaseFile<Result>(
     try {
       // A new file is one that every DuckDB since 1.0 can open.
       const version = fs.existsSync(path) || access === 'READ_ONLY' ? '' : ", STORAGE_VERSION 'v1.0.0'";
+      // A row group is held in memory while it is written.
+      const groups = access === 'READ_WRITE' ? ', ROW_GROUP_SIZE 32768' : '';
       await database.run(
-        `ATTACH ${quoteText(path)} AS stepwell_file (TYPE duckdb, ${access}${version}); USE stepwell_file`,
+        `ATTACH ${quoteText(path)} AS stepwell_file (TYPE duckdb, ${access}${version}${groups}); USE stepwell_file`,
       );
       return await use(database);
     } catch (error) {

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { totalmem } from 'node:os';
 import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance, DuckDBType, DuckDBValue } from '@duckdb/node-api';
 import { explainFileError } from '../../errors.ts';
@@ -9,11 +10,13 @@ import { DatabaseError } from './database-error.ts';
 export interface DatabaseLimits {
   /** In megabytes. What does not fit is spilled to disk. */
   memory: number;
+  /** Whether a statement that can neither fit nor spill is tried again with more, up to half of the machine's. */
+  mayGrow: boolean;
   threads: number;
 }
 
-/** For moving rows into or out of a file. One thread is what makes the bytes the same every time. */
-export const TRANSFER_LIMITS: DatabaseLimits = { memory: 200, threads: 1 };
+/** Keeps a chunk step small. One thread is what makes the bytes the same every time. */
+export const TRANSFER_LIMITS: DatabaseLimits = { memory: 160, mayGrow: true, threads: 1 };
 
 export type Bindings = Record<string, { value: DuckDBValue; type: DuckDBType }>;
 
@@ -33,11 +36,12 @@ export class Database {
     /** For files on their way in or out. Gone on `close`. */
     readonly folder: string,
     private readonly signal: AbortSignal,
+    private limits: DatabaseLimits,
   ) {}
 
   static async open(
     { scratchFolder, signal }: Pick<BuiltInContext, 'scratchFolder' | 'signal'>,
-    { memory, threads }: DatabaseLimits,
+    limits: DatabaseLimits,
   ): Promise<Database> {
     const { DuckDBInstance } = await import('@duckdb/node-api');
     makeFolder(scratchFolder, 0o700);
@@ -50,8 +54,8 @@ export class Database {
     }
     const folder = fs.mkdtempSync(join(scratchFolder, ours));
     const instance = await DuckDBInstance.create(':memory:', {
-      memory_limit: `${memory}MiB`,
-      threads: String(threads),
+      memory_limit: `${limits.memory}MiB`,
+      threads: String(limits.threads),
       temp_directory: join(folder, 'spill'),
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',
@@ -60,7 +64,7 @@ export class Database {
     });
     const connection = await instance.connect();
     await connection.run("SET errors_as_json = true; SET TimeZone = 'UTC'");
-    return new Database(instance, connection, folder, signal);
+    return new Database(instance, connection, folder, signal, limits);
   }
 
   /** Runs SQL and gives its few rows. Throws a `DatabaseError`, or the signal's reason after a Stop. */
@@ -76,10 +80,15 @@ export class Database {
       return (await this.connection.runAndReadAll(sql, values, types)).getRows();
     } catch (error) {
       this.signal.throwIfAborted();
-      throw DatabaseError.from(error as Error);
+      const failure = DatabaseError.from(error as Error);
+      const memory = Math.min(2 * this.limits.memory, Math.floor(totalmem() / 2 ** 21));
+      if (failure.code !== 'out-of-memory' || !this.limits.mayGrow || memory <= this.limits.memory) throw failure;
+      this.limits = { ...this.limits, memory };
     } finally {
       clearInterval(watch);
     }
+    await this.connection.run(`SET memory_limit = '${this.limits.memory}MiB'`);
+    return this.run(sql, bindings);
   }
 
   close(): void {

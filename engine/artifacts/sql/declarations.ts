@@ -33,9 +33,9 @@ export const queryProperties = {
   database: { type: 'input', description: 'A DuckDB file whose tables the query may read.' },
   memory: {
     type: 'integer',
-    default: 200,
     check: atLeast(64),
-    description: 'The megabytes that DuckDB may use. What does not fit is spilled to disk.',
+    description:
+      'The most megabytes that DuckDB may use. By default it keeps small, spills to disk, and takes more only if it must.',
   },
   threads: {
     type: 'integer',

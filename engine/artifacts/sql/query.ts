@@ -6,7 +6,7 @@ import { familyOf } from '../settings.ts';
 import { ColumnUsage } from './column-usage.ts';
 import { DatabaseError } from './database-error.ts';
 import { exclusively, withDatabaseFile } from './database-file.ts';
-import { type Bindings, type Database, quoteText, withDatabase } from './database.ts';
+import { type Bindings, type Database, quoteText, TRANSFER_LIMITS, withDatabase } from './database.ts';
 import type { QuerySettings } from './declarations.ts';
 import { spellOutGroups } from './group-by-all.ts';
 import { InputTables } from './input-tables.ts';
@@ -145,12 +145,18 @@ function databaseInput(path: string, context: BuiltInContext): InputState[] {
 }
 
 /** Runs a query over its files, and leaves the rows in a transfer file at `path`. */
-export async function runQuery(settings: QuerySettings, context: BuiltInContext, path: string): Promise<QueryResult> {
-  const file = settings.database;
+export async function runQuery(
+  settings: QuerySettings,
+  context: BuiltInContext,
+  path: string,
+  usualMemory = TRANSFER_LIMITS.memory,
+): Promise<QueryResult> {
+  const { database: file, memory, threads } = settings;
+  const limits = { memory: memory ?? usualMemory, mayGrow: memory === undefined, threads };
   const run = (database: Database): Promise<QueryResult> => new QueryRun(database, settings, context).into(path);
   const result = await (file
-    ? exclusively(file, context.signal, () => withDatabaseFile(file, 'READ_ONLY', context, settings, run))
-    : withDatabase(context, settings, run));
+    ? exclusively(file, context.signal, () => withDatabaseFile(file, 'READ_ONLY', context, limits, run))
+    : withDatabase(context, limits, run));
   const count = (rows = 0): string => `${rows.toLocaleString('en')} ${rows === 1 ? 'row' : 'rows'}`;
   const read = result.inputs.slice(0, 20).map(({ path: input, rows }) => `${count(rows)} of ${input}`);
   if (result.inputs.length > read.length) read.push(`${result.inputs.length - read.length} more files`);

@@ -64,6 +64,12 @@ test('cells have the kinds of their SQL types, and carried text keeps its spelli
   expect(rows[0].columns.spelling.decimalMark).toBe(',');
 });
 
+test('work that cannot spill gets more memory, unless the step sets a limit', async () => {
+  const query = "select len(list(repeat('x', 1000) || range)) as n from range(250000)";
+  expect((await harness().read('sqlReader', { query })).texts).toEqual([{ n: '250000' }]);
+  expect(await failureOf(harness().read('sqlReader', { query, memory: '160' }))).toMatch(/ran out of memory/);
+});
+
 test('a row longer than a block is read whole', async () => {
   const long = 'é\n'.repeat(200_000).trim();
   const h = harness({ 'in.csv': `a,b\n"${long}",1\nx,2\n` });

@@ -30,6 +30,12 @@ async function unpacked(path: string, folder: string): Promise<string> {
 }
 
 async function columnsOf(database: Database, source: string, query: string): Promise<ResultColumn[]> {
+  // DuckDB would round such a column to floating point.
+  const [tooLong] = await database.run(`SELECT name FROM parquet_schema(${source}) WHERE precision > 38`);
+  if (tooLong) {
+    const message = `The column "${tooLong[0]}" is a decimal of more than 38 digits, which cannot be read exactly. Ask for it as text.`;
+    throw new StepwellError('wrong-format', message);
+  }
   const listed = await database.run(
     `SELECT unnest(try(decode(value)::JSON::VARCHAR[])) FROM parquet_kv_metadata(${source}) ` +
       `WHERE key = ${quoteText(SHORTEST_COLUMNS)}::BLOB`,

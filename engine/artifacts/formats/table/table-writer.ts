@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { basename } from 'node:path';
 import type { Columns } from '../../../rows/columns.ts';
 import { renameDurably, syncFile } from '../../../storage/disk.ts';
 import type { BuiltInContext, Publication, WriterCheckpoint } from '../../built-in.ts';
@@ -36,7 +37,7 @@ export class TableWriter extends FileWriter {
         for (const { path, target, rows } of built) {
           await this.load(path, target);
           this.surroundings.note(
-            `The table "${this.table.table}" in ${target} now has ${rows} ${rows === 1 ? 'row' : 'rows'}.`,
+            `The table "${this.table.table}" of ${basename(target)} has ${rows} ${rows === 1 ? 'row' : 'rows'}.`,
           );
         }
         return [];
@@ -51,9 +52,10 @@ export class TableWriter extends FileWriter {
     const file = fs.existsSync(target) ? target : stagingPath(target, this.surroundings, 'new');
     if (file !== target) for (const left of [file, `${file}.wal`]) fs.rmSync(left, { force: true });
     const rows = `FROM read_parquet(${quoteSource(parquet)}, hive_partitioning = false)`;
-    await withDatabaseFile(file, 'READ_WRITE', this.surroundings, TRANSFER_LIMITS, (database) =>
-      database.run(`CREATE OR REPLACE TABLE ${quoteName(this.table.table.trim())} AS ${rows}; CHECKPOINT`),
-    );
+    await withDatabaseFile(file, 'READ_WRITE', this.surroundings, TRANSFER_LIMITS, async (database) => {
+      await database.run(`CREATE OR REPLACE TABLE ${quoteName(this.table.table.trim())} AS ${rows}`);
+      await database.run('CHECKPOINT');
+    });
     if (file === target) return;
     syncFile(file);
     renameDurably(file, target);

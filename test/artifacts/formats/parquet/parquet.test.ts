@@ -1,7 +1,9 @@
 import fs from 'node:fs';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { Columns } from '../../../../engine/rows/columns.ts';
+import { ROOT } from '../../../support/sandbox.ts';
 import { failureOf, harness } from '../../harness.ts';
 import { readerRestarts, writerRestarts } from '../../restart-suite.ts';
 import { duckdb } from '../../sql/peer.ts';
@@ -158,4 +160,11 @@ test('partitions whose columns differ in order are joined by name', async () => 
     ['1', 'x'],
     ['2', null],
   ]);
+});
+
+test('a decimal that would lose digits is refused by name', async () => {
+  const path = join(ROOT, 'test/fixtures/parquet/long-decimal.parquet');
+  expect(await failureOf(harness().read('parquetReader', { path }))).toMatch(
+    /"big" is a decimal of more than 38 digits/,
+  );
 });
