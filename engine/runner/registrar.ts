@@ -1,5 +1,6 @@
 import { CommitLog } from '../instance/commit-log.ts';
 import { restamped } from '../instance/files.ts';
+import type { StepState } from '../instance/state.ts';
 import { decodeValue, readableJson } from '../instance/stored-value.ts';
 import type { Asynchronous, Registrar } from '../runtime/branch.ts';
 import type { StepExecution } from '../runtime/executions.ts';
@@ -58,6 +59,11 @@ export function createRegistrar(assignment: Assignment, host: Asynchronous<Recor
       const waiting = publishers.get(path);
       if (waiting) await new Promise<void>((begin) => waiting.push(begin));
       else publishers.set(path, []);
+    },
+    async stalledPublisherOf(path) {
+      const isStalled = ({ published, publications }: StepState): boolean =>
+        !published && publications?.some(({ target }) => target === path) === true;
+      return [...state.steps].find(([, saved]) => isStalled(saved.state))?.[0];
     },
     async endPublishing(path) {
       const next = publishers.get(path)?.shift();

@@ -5,6 +5,7 @@ import { filesDeclaredBy, foreseenArtifacts, whereKnown } from '../artifacts/dec
 import { locate } from '../artifacts/locator.ts';
 import { stepDigest } from '../artifacts/settings-digest.ts';
 import type { Step } from '../definition/model.ts';
+import { StepwellError } from '../errors.ts';
 import { stepFileName } from '../instance/commit-log.ts';
 import { checkDistinctTargets, publish, removeStaging } from '../instance/publishing.ts';
 import { scratchRoot } from '../instance/recovery.ts';
@@ -97,6 +98,7 @@ export class StepRecord {
       const publications = await assemble();
       if (publications.length === 0) return;
       checkDistinctTargets(publications);
+      for (const { target } of publications) await this.checkNotStalled(target);
       await this.save([this.commitChange(commit), this.stateChange({ ...this.saved.state, publications })]);
     }
     await this.save([...this.inputChanges(this.saved.commit), ...(await publish(this.step.id, this.saved.state))]);
@@ -113,6 +115,14 @@ export class StepRecord {
     removeStaging(this.saved);
     const scratch = join(scratchRoot(this.branch.assignment.instanceFolder), stepFileName(this.step.id));
     fs.rmSync(scratch, { recursive: true, force: true });
+  }
+
+  /** A resume would put the other step's older version over ours. */
+  private async checkNotStalled(target: string): Promise<void> {
+    const other = await this.branch.registrar.stalledPublisherOf(target);
+    if (other === undefined || other === this.step.id) return;
+    const message = `Step "${other}" has yet to put its version of this file in place. Resume the run.`;
+    throw new StepwellError('shared-target', message, { place: { file: target } });
   }
 
   private inputChanges(commit: Commit | null): Change[] {

@@ -18,7 +18,7 @@ from pathlib import Path
 from python_calamine import CalamineWorkbook
 
 CLI = Path(__file__).resolve().parents[2] / "dist" / "cli.js"
-WIDTH = 100
+WIDTH = 1000
 
 # The reader gives no blank rows, and keeps every column in its place if it has a range and names.
 JOB = f"""<job id="cells" xmlns="https://jakarta.ee/xml/ns/jakartaee" version="2.0"><step id="copy">
@@ -48,6 +48,9 @@ def agrees(ours, theirs):
     if theirs == "":
         # calamine gives an error cell, such as #N/A, as an empty one.
         return ours is None or re.fullmatch(r"#[A-Z/0]+[!?]?", str(ours)) is not None
+    if type(ours) in (int, float) and int(ours) == 60 and str(theirs).startswith("1900-02-28"):
+        # Excel's 29 February 1900 never was. We keep its number, and calamine moves it to the 28th.
+        return True
     if isinstance(theirs, (datetime.date, datetime.time)):
         kind = datetime.time if isinstance(theirs, datetime.time) else datetime.datetime
         try:

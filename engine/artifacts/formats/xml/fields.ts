@@ -53,7 +53,7 @@ export function namedRecords(document: Element, record: string): Element[] {
   const exact = matching((text) => text);
   const found = exact.length > 0 ? exact : matching((text) => text.toLowerCase());
   // Only a file with no list in it can truly have no records.
-  const lists = document.outermost((element) => element.structured && (element.repeats || isNamedForList(element)));
+  const lists = document.outermost(isListed);
   const [root] = document.children.values();
   const near = didYouMean(
     record,
@@ -67,43 +67,37 @@ export function namedRecords(document: Element, record: string): Element[] {
   throw new StepwellError('missing-records', `The file has no element <${record}>, which "record" names.${hint}`);
 }
 
-function candidates(root: Element, expected: readonly string[]): Element[] {
-  const listed = root.outermost((element) => element.structured && (element.repeats || isNamedForList(element)));
-  if (expected.length > 0) {
-    const scores = new Map(
-      root.all().map((element) => [
-        element,
-        namesFound(
-          fieldsOf(element).map(({ name }) => name),
-          expected,
-        ),
-      ]),
-    );
-    // An element that holds a list scores by the list's name, and is no record for that.
-    for (const list of root.all()) if (list.repeats && !list.structured && list.parent === root) scores.delete(root);
-    for (const element of scores.keys()) if (!element.structured && element.parent !== root) scores.delete(element);
-    const best = Math.max(...scores.values());
-    const fitting = root.outermost(
-      (element) => scores.get(element) === best && (element.structured || element.repeats),
-    );
-    const inLists = listed.filter((element) => scores.get(element) === best);
-    if (best > 0 && fitting.length > 0) return inLists.length > 0 ? inLists : fitting;
+function isListed(element: Element): boolean {
+  return element.structured && (element.repeats || isNamedForList(element));
+}
+
+/** The elements that have the most of the expected columns, if any has one; those in lists first. */
+function fitting(root: Element, expected: readonly string[]): Element[] {
+  const scores = new Map<Element, number>();
+  for (const element of root.all().filter(({ structured }) => structured)) {
+    // A root that holds only a list has a column of that name, and is no record for that.
+    const names = fieldsOf(element).flatMap((field) => (element === root && field.element.repeats ? [] : field.name));
+    scores.set(element, namesFound(names, expected));
   }
-  if (listed.length > 0) return listed;
-  // There is one record at most, or the records are lone values.
-  const children = [...root.children.values()];
-  if (children.length === 0 || (children.length === 1 && !children[0].structured && !children[0].hasText)) return [];
-  if (children.length > 1) return [root];
-  return children[0].children.size > 0
-    ? candidates(children[0], [])
-    : children[0].repeats || children[0].structured
-      ? children
-      : [root];
+  const best = Math.max(1, ...scores.values());
+  const listed = root.outermost((element) => scores.get(element) === best && isListed(element));
+  return listed.length > 0 ? listed : root.outermost((element) => scores.get(element) === best);
+}
+
+/** For a file that has one record at most, or whose records are lone values. */
+function unlisted(element: Element): Element[] {
+  if (element.children.size > 1) return [element];
+  const [child] = element.children.values();
+  if (!child) return [];
+  if (child.children.size > 0) return unlisted(child);
+  if (child.structured || (child.repeats && child.hasText)) return [child];
+  return child.hasText ? [element] : [];
 }
 
 /** The element that holds one record, by the columns that the job uses or else by what repeats. */
 export function likelyRecords(document: Element, expected: readonly string[]): Element[] {
-  const found = candidates([...document.children.values()][0], expected);
+  const [root] = document.children.values();
+  const found = [fitting(root, expected), root.outermost(isListed)].find(({ length }) => length > 0) ?? unlisted(root);
   if (new Set(found.map(({ name }) => name)).size <= 1) return found;
   const paths = found.slice(0, 10).map(({ path }) => `"${path}"`);
   throw new StepwellError(

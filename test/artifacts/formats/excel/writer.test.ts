@@ -25,20 +25,32 @@ describe('cells', () => {
     date: ['2024-01-31', '1900-03-01', '9999-12-31'],
     datetime: ['2024-01-31T09:30:00', '2024-01-31T00:00:00', '2024-01-31T23:59:59.999'],
     text: [
-      ...[
-        '007',
-        '12345678901234567890',
-        '1234567890123456',
-        '0.12345678901234567',
-        '1e5',
-        '+1',
-        '-0',
-        '1.',
-        ' 1',
-        'true',
-      ],
-      ...['2024-02-30', '1899-12-31', '0024-01-01', '2024-01-31T24:00:00', '2024-01-31T09:30:00+01:00', '03/04/2026'],
-      ...['=1+1', '@SUM(A1)', ' a ', 'a\r\nb\t', '<&">', '\0\x1f\uffff', '\ud800', '_x0041_', '😀', 'x'.repeat(32_767)],
+      '007',
+      '12345678901234567890',
+      '1234567890123456',
+      '0.12345678901234567',
+      '1e5',
+      '+1',
+      '-0',
+      '1.',
+      ' 1',
+      'true',
+      '2024-02-30',
+      '1899-12-31',
+      '0024-01-01',
+      '2024-01-31T24:00:00',
+      '2024-01-31T09:30:00+01:00',
+      '03/04/2026',
+      '=1+1',
+      '@SUM(A1)',
+      ' a ',
+      'a\r\nb\t',
+      '<&">',
+      '\0\x1f\uffff',
+      '\ud800',
+      '_x0041_',
+      '😀',
+      'x'.repeat(32_767),
     ],
   };
 
@@ -146,6 +158,14 @@ test.each([
   expect(h.box.bytes('out.xlsx')).toEqual(before);
 });
 
+const FAIL_FIRST_RENAME = `const fs = require('node:fs');
+const rename = fs.renameSync;
+fs.renameSync = (from, to) => {
+  if (!to.endsWith('.xlsx')) return rename(from, to);
+  fs.renameSync = rename;
+  throw Object.assign(new Error('EIO'), { code: 'EIO' });
+};`;
+
 describe('several steps fill one workbook', () => {
   const step = (id, next = '') => `<step id="${id}" ${next && `next="${next}"`}><chunk item-count="2">
     <reader ref="csvReader"><properties><property name="path" value="${id}.csv"/><property name="types" value="n decimal"/></properties></reader>
@@ -184,6 +204,15 @@ describe('several steps fill one workbook', () => {
 
     expect((await split.stepwell('run', 'split.xml')).code).toBe(0);
     expect(split.bytes('out.xlsx')).toEqual(whole.bytes('out.xlsx'));
+  });
+
+  test('a sheet waits for an earlier one that could not be put in place', async () => {
+    const goOn = step('z').replace('</step>', '<next on="*" to="b"/></step>');
+    const box = sandbox({ ...FILES, 'job.xml': job(goOn + step('b')), 'fail-once.cjs': FAIL_FIRST_RENAME });
+    const first = await box.start(['run', 'job.xml'], { NODE_OPTIONS: `--require ${box.path('fail-once.cjs')}` }).ended;
+    expect(first.stdout + first.stderr).toContain('Step "z" has yet to put its version of this file in place');
+    expect((await box.stepwell('restart', '1')).code).toBe(0);
+    expect(Object.keys(await textsIn(box.path('out.xlsx')))).toEqual(['z', 'b']);
   });
 });
 

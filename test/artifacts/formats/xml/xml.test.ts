@@ -41,6 +41,7 @@ describe('xmlReader', () => {
     expect((await read(text, { record: '{urn:x}n:o' })).texts).toEqual(TWO);
     expect((await read(text, { record: 'u, o' })).texts).toHaveLength(4);
     expect((await read(text, {}, ['a'])).texts).toEqual(TWO);
+    expect((await read('<r><a>1</a><a>2</a></r>', {}, ['a'])).texts).toEqual(TWO);
     expect(await failureOf(read(text))).toContain('could be "r/u" or "r/o"');
     expect(await failureOf(read(text, { record: 'customer' }))).toContain('no element <customer>');
     expect((await read('<orders/>', { record: 'order' })).texts).toEqual([]);
