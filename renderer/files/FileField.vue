@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { FolderOpen } from '@lucide/vue';
+import { useTemplateRef, watch } from 'vue';
 import type { PathRequest } from '../../main/api/types.ts';
 import AppButton from '../components/AppButton.vue';
 import { baseName } from '../language/format.ts';
@@ -19,6 +20,13 @@ const props = defineProps<{
 const path = defineModel<string>({ required: true });
 const picker = useFilePicker();
 
+// A path's end says more than its start.
+const input = useTemplateRef('input');
+function showEnd(): void {
+  if (input.value && input.value !== document.activeElement) input.value.scrollLeft = input.value.scrollWidth;
+}
+watch([path, input], showEnd, { flush: 'post' });
+
 async function browse(): Promise<void> {
   const { kind, title, extensions, resolved } = props;
   const folder = (path.value && resolved && folderOf(resolved)) || undefined;
@@ -35,7 +43,16 @@ async function drop(event: DragEvent): Promise<void> {
 
 <template>
   <div class="inline" :class="{ 'takes-drops': kind !== 'save' }" @drop="drop">
-    <input v-model="path" v-bind="$attrs" class="grow" type="text" spellcheck="false" autocomplete="off" />
+    <input
+      ref="input"
+      v-model="path"
+      @blur="showEnd"
+      v-bind="$attrs"
+      class="grow"
+      type="text"
+      spellcheck="false"
+      autocomplete="off"
+    />
     <AppButton :icon="FolderOpen" :aria-label="`Browse for ${title}`" @click="browse">Browse…</AppButton>
   </div>
 </template>

@@ -181,7 +181,7 @@ ul {
   background: var(--sunken);
 }
 
-li > button {
+ul li > button {
   justify-content: flex-start;
   width: 100%;
 }

@@ -1,5 +1,5 @@
 import type { Account, ExecutionView } from '../../main/api/types.ts';
-import { formatCount, formatDuration, formatTime, UNKNOWN } from '../language/format.ts';
+import { formatCount, formatDuration, formatTime, shortPath, UNKNOWN } from '../language/format.ts';
 import { STATUSES } from '../language/status.ts';
 import { duration, handlesRows, runStatus, stepStatus } from '../run/figures.ts';
 
@@ -31,7 +31,7 @@ export function compare(runs: Pair): { title: string; rows: ComparedRow[] }[] {
     format = formatCount,
   ): ComparedRow {
     const [first, second] = runs.map(of);
-    const differs = first != null && second != null && first !== second;
+    const differs = first != null && second != null && format(first) !== format(second);
     const change = differs ? `${second > first ? '+' : '−'}${format(Math.abs(second - first))}` : undefined;
     return { ...text(label, (run) => format(of(run))), change };
   }
@@ -49,6 +49,12 @@ export function compare(runs: Pair): { title: string; rows: ComparedRow[] }[] {
   }
 
   const valuesOf = (run: ExecutionView): Record<string, string> => ({ ...run.overrides, ...run.parameters });
+  /** Only paths that differ are worth their whole length. */
+  function parameter(name: string): ComparedRow {
+    const { values } = text(name, (run) => valuesOf(run)[name]);
+    return text(name, (run) => (values[0] === values[1] ? shortPath(values[0]) : values[runs.indexOf(run)]));
+  }
+
   const namesIn = (of: (run: ExecutionView) => string[]): string[] => [...new Set(runs.flatMap(of))];
   const overall = [
     text('Job', (run) => run.jobName),
@@ -60,7 +66,7 @@ export function compare(runs: Pair): { title: string; rows: ComparedRow[] }[] {
     { title: 'Run', rows: overall },
     {
       title: 'Parameters',
-      rows: namesIn((run) => Object.keys(valuesOf(run))).map((name) => text(name, (run) => valuesOf(run)[name])),
+      rows: namesIn((run) => Object.keys(valuesOf(run))).map((name) => parameter(name)),
     },
     ...namesIn((run) => run.steps.map(({ name }) => name)).map((name) => ({
       title: `Step ${name}`,

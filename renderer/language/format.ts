@@ -63,9 +63,13 @@ export function baseName(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
 
+export function isAbsolutePath(text: string): boolean {
+  return /^(\/|[a-z]:\\|\\\\)/i.test(text);
+}
+
 /** An absolute path by its last part alone, and any other text as it is. */
 export function shortPath(text: string): string {
-  return /^(\/|[a-z]:\\|\\\\)/i.test(text) ? baseName(text) : text;
+  return isAbsolutePath(text) ? baseName(text) : text;
 }
 
 /** Parameters on one line, with files by name alone. */

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import { Play } from '@lucide/vue';
-import { ref } from 'vue';
+import { Ban, Play } from '@lucide/vue';
+import { computed, ref } from 'vue';
 import { useRouter } from 'vue-router';
 import ChoiceCard from '../components/ChoiceCard.vue';
 import LoadingState from '../components/LoadingState.vue';
@@ -14,7 +14,8 @@ import { launchPath } from './address.ts';
 const router = useRouter();
 const library = useLibrary();
 const text = ref('');
-const matches = useJobSearch(text);
+const found = useJobSearch(text);
+const matches = computed(() => found.value.toSorted((a, b) => Number(!whyNotRunnable(b)) - Number(!whyNotRunnable(a))));
 </script>
 
 <template>
@@ -31,7 +32,7 @@ const matches = useJobSearch(text);
         <ChoiceCard
           v-for="job in matches"
           :key="job.name"
-          :icon="Play"
+          :icon="whyNotRunnable(job) ? Ban : Play"
           :title="job.shortName"
           :text="whyNotRunnable(job) || job.description"
           @click="router.push(launchPath(job.name))"

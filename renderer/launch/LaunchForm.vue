@@ -88,9 +88,7 @@ function startByHand(anew: boolean): Promise<void> {
 }
 
 async function copyCommand(): Promise<void> {
-  const secrets = job.parameters.filter(({ name, secret, required }) => secret && (required || form.parameters[name]));
-  const line = await call('commandLine', { ...request.value, secrets: secrets.map(({ name }) => name) });
-  await notices.copy(line, 'Command');
+  if (await valuesAreValid()) await notices.copy(await call('commandLine', request.value), 'Command');
 }
 
 useCommand('start', {

@@ -2,6 +2,7 @@
 import { CircleAlert, ShieldAlert } from '@lucide/vue';
 import { ListboxContent, ListboxItem, ListboxRoot } from 'reka-ui';
 import type { JobSummary } from '../../main/api/types.ts';
+import { command } from '../commands/commands.ts';
 import LocalTime from '../components/LocalTime.vue';
 import StatusBadge from '../components/StatusBadge.vue';
 import { DIALECTS, plural } from '../language/format.ts';
@@ -11,6 +12,11 @@ import RunMarks from './RunMarks.vue';
 defineProps<{ jobs: JobSummary[]; selected?: string }>();
 const emit = defineEmits<{ select: [name: string] }>();
 
+/** The selection follows the arrow keys. */
+function follow(item?: { ref: HTMLElement; value: unknown }): void {
+  if (item?.ref.matches(':focus')) emit('select', String(item.value));
+}
+
 const errorsOf = ({ problems }: JobSummary): number => problems.filter(({ severity }) => severity === 'error').length;
 </script>
 
@@ -19,10 +25,19 @@ const errorsOf = ({ problems }: JobSummary): number => problems.filter(({ severi
     class="screen"
     selection-behavior="replace"
     :model-value="selected"
+    @highlight="follow"
+    @keydown.enter.exact="command('start').run()"
     @update:model-value="emit('select', String($event))"
   >
     <ListboxContent class="list scroll" aria-label="Jobs">
-      <ListboxItem v-for="job in jobs" :key="job.name" class="job" :value="job.name" :title="job.name">
+      <ListboxItem
+        v-for="job in jobs"
+        :key="job.name"
+        class="job"
+        :value="job.name"
+        :title="job.name"
+        @dblclick="command('start').run()"
+      >
         <span class="inline">
           <strong class="truncate">{{ job.shortName }}</strong>
           <span v-if="job.dialect" class="tag">{{ DIALECTS[job.dialect] }}</span>

@@ -79,7 +79,7 @@ function showLine(line: number): void {
     <TrustBanner v-if="job?.package && !job.trusted" class="shell-banner" :subject="job.package" />
     <TabbedPane v-if="job" v-model="tab" :tabs label="About this job">
       <template #overview><JobOverview :job @show-line="showLine" /></template>
-      <template #source><SourcePane v-model:go-to="goTo" :job :reload /></template>
+      <template #source><SourcePane v-model:go-to="goTo" :job @saved="job = $event" /></template>
     </TabbedPane>
     <LoadError v-else-if="error" :error @retry="reload" />
     <LoadingState v-else />

@@ -16,8 +16,8 @@ import { useNotices } from '../stores/notices.ts';
 import { useSourceDrafts } from '../stores/source-drafts.ts';
 import ProblemList from './ProblemList.vue';
 
-/** `reload` fetches `job` again. */
-const { job, reload } = defineProps<{ job: JobDetails; reload: () => Promise<void> }>();
+const { job } = defineProps<{ job: JobDetails }>();
+const emit = defineEmits<{ saved: [job: JobDetails] }>();
 const goTo = defineModel<{ line: number }>('goTo');
 const router = useRouter();
 const library = useLibrary();
@@ -52,11 +52,12 @@ const save = useAction(async () => {
   };
   if ((await call('job', { name })).source !== base && !(await notices.confirm(question))) return;
   const saved = await call('saveSource', { name, source: text });
-  await Promise.all([reload(), library.reload()]);
+  emit('saved', saved);
   // Typing may have gone on meanwhile.
   if (texts.get(file)?.text === text) texts.delete(file);
   else if (texts.has(file)) texts.set(file, { text: texts.get(file)!.text, base: saved.source });
   notices.announcement = `Saved ${saved.shortName}`;
+  await library.reload();
   await router.replace(libraryPath(saved.name));
 });
 useCommand('save', { run: save.run, unavailable: () => !draft.value && 'Nothing has changed.' });

@@ -23,7 +23,7 @@ const trust = useAction(async () => {
 </script>
 
 <template>
-  <AppDialog :title="`Trust ${subject.name}?`" @close="emit('close')">
+  <AppDialog :title="`Trust the package “${subject.name}”?`" @close="emit('close')">
     <p>None of it runs until you do. Trust it only if you trust whoever made it, because it can:</p>
     <NoticeBanner
       v-for="{ kind, description, examples } in subject.capabilities"

@@ -30,7 +30,7 @@ const notes = computed(() => [
   ...steps.value.flatMap(({ name, passedOver }) =>
     Object.entries(passedOver)
       .filter(([, count]) => count > 0)
-      .map(([kind, count]) => `Step “${name}” passed over ${plural(count, `${kind} line`)}.`),
+      .map(([kind, count]) => `Step “${name}” passed over ${plural(count, 'line')} (${kind}).`),
   ),
 ]);
 </script>

@@ -5,21 +5,22 @@ import EmptyState from '../components/EmptyState.vue';
 import { fileLocator, fileOpener } from '../files/delivery.ts';
 import type { Column } from '../grid/column.ts';
 import DataGrid from '../grid/DataGrid.vue';
-import type { Answer } from '../host/api.ts';
+
 import { baseName, formatBytes, formatCount } from '../language/format.ts';
+import type { RunFile } from './files.ts';
 
-type UsedFile = Answer<'files'>[number];
+const ROLES = { wrote: 'Output', interim: 'Interim', read: 'Input', named: 'Named' };
 
-const COLUMNS: Column<UsedFile>[] = [
-  { id: 'role', label: 'Use', width: 64, look: 'muted', text: ({ role }) => (role === 'read' ? 'Input' : 'Output') },
+const COLUMNS: Column<RunFile>[] = [
+  { id: 'role', label: 'Use', width: 64, look: 'muted', text: ({ role }) => ROLES[role] },
   { id: 'path', label: 'File', width: 160, grow: 1 },
   { id: 'step', label: 'Step', width: 100, look: 'muted', text: ({ step }) => step },
   { id: 'rows', label: 'Rows', width: 92, look: 'count', text: ({ rows }) => formatCount(rows) },
   { id: 'size', label: 'Size', width: 80, look: 'count', text: ({ size }) => formatBytes(size) },
-  { id: 'actions', label: 'Actions', width: 184 },
+  { id: 'actions', label: 'Actions', width: 172 },
 ];
 
-defineProps<{ files: UsedFile[] }>();
+defineProps<{ files: RunFile[] }>();
 </script>
 
 <template>

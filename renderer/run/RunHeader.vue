@@ -95,10 +95,6 @@ const main = computed(() => {
   font-weight: 400;
 }
 
-.screen-header {
-  padding-block: 4px 6px;
-}
-
 .when {
   font-variant-numeric: tabular-nums;
 }

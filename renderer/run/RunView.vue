@@ -15,6 +15,7 @@ import { useRunClock } from './clock.ts';
 import DefinitionPane from './DefinitionPane.vue';
 import DetailsPane from './DetailsPane.vue';
 import { totalAccount } from './figures.ts';
+import { filesOf } from './files.ts';
 import FilesPane from './FilesPane.vue';
 import LogPane from './LogPane.vue';
 import OutcomeBanner from './OutcomeBanner.vue';
@@ -44,7 +45,7 @@ const { data: attempts } = useQuery(
 );
 const { data: files } = useQuery(
   () => [run.status, run.steps.length, tab.value === 'files'],
-  () => call('files', { executionId }),
+  () => filesOf(run),
 );
 
 const next = computed(() => attempts.value?.find(({ attempt }) => attempt > run.attempt));

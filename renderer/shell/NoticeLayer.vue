@@ -55,5 +55,7 @@ const notices = useNotices();
 .toast {
   border-radius: var(--radius);
   box-shadow: var(--shadow);
+  /* Also while a dialog is open. */
+  pointer-events: auto;
 }
 </style>

@@ -1,4 +1,4 @@
-import { reactive, watch } from 'vue';
+import { nextTick, reactive, watch } from 'vue';
 import { useRouter } from 'vue-router';
 import { useCommand } from '../commands/commands.ts';
 
@@ -14,6 +14,13 @@ export function useScreens() {
     },
     { immediate: true },
   );
-  for (const id of Object.keys(paths) as (keyof typeof paths)[]) useCommand(id, { run: () => router.push(paths[id]) });
+
+  async function open(path: string): Promise<void> {
+    await router.push(path);
+    await nextTick();
+    document.querySelector<HTMLElement>('main [role=grid], main [role=option][aria-selected=true]')?.focus();
+  }
+
+  for (const id of Object.keys(paths) as (keyof typeof paths)[]) useCommand(id, { run: () => open(paths[id]) });
   return paths;
 }

@@ -15,22 +15,23 @@ export const useLibrary = defineStore('library', () => {
   const router = useRouter();
   const notices = useNotices();
   const runs = useRuns();
-  /** Rises whenever a package may have changed. */
-  const revision = shallowRef(0);
+  const changes = shallowRef(0);
   const { data, error, reload } = useQuery(
-    () => [revision.value, runs.revision],
-    () => call('jobs', {}),
+    () => [changes.value, runs.revision],
+    async ([revision]) => ({ revision, jobs: await call('jobs', {}) }),
   );
-  const jobs = computed(() => data.value?.toSorted((a, b) => a.shortName.localeCompare(b.shortName)) ?? []);
+  /** Rises whenever a package may have changed, once `jobs` says which are still there. */
+  const revision = computed(() => data.value?.revision ?? 0);
+  const jobs = computed(() => data.value?.jobs.toSorted((a, b) => a.shortName.localeCompare(b.shortName)) ?? []);
   const loaded = computed(() => data.value !== undefined);
   /** The package whose Trust dialog is open. */
   const reviewing = shallowRef<PackageView>();
   const importing = shallowRef<string>();
   const importFailure = shallowRef<{ name: string; message: string }>();
 
-  useConnection().onEvent((event) => event.type === 'changed' && event.subject === 'library' && revision.value++);
+  useConnection().onEvent((event) => event.type === 'changed' && event.subject === 'library' && changes.value++);
   // A linked package is edited in other programs.
-  addEventListener('focus', () => revision.value++);
+  addEventListener('focus', () => changes.value++);
 
   async function add(source: string, { link = false } = {}): Promise<void> {
     const name = (importing.value = baseName(source));
@@ -58,7 +59,7 @@ export const useLibrary = defineStore('library', () => {
   async function remove({ name, jobs, linked, edited }: PackageView): Promise<void> {
     const loss = edited ? 'It was edited here, and those changes exist nowhere else unless you export it first. ' : '';
     const confirmed = await notices.confirm({
-      title: `Remove ${name}?`,
+      title: `Remove the package “${name}”?`,
       text: `${loss}Its ${plural(jobs.length, 'job')} and any presets leave the library. Past runs stay in the history${linked ? ', and its own files stay where they are' : ''}.`,
       confirm: 'Remove',
     });

@@ -2,7 +2,7 @@ export interface CommandValues {
   job: string;
   parameters: Record<string, string>;
   overrides: Record<string, string>;
-  /** The names of secrets. The command takes each from an environment variable. */
+  /** The parameters that are secrets. The command takes each from an environment variable. */
   secrets: string[];
   workingFolder: string;
   workspace: string;
@@ -31,13 +31,14 @@ const SHELLS = {
 /** The line that launches the same run from a shell or a scheduler. */
 export function commandLine(values: CommandValues, platform: NodeJS.Platform = process.platform): string {
   const { enter, quote, variable } = SHELLS[platform === 'win32' ? 'windows' : 'posix'];
-  const pairs = (record: Record<string, string>): string[] =>
-    Object.entries(record).map(([name, value]) => quote(`${name}=${value}`));
+  const parameter = ([name, value]: [string, string]): string =>
+    values.secrets.includes(name)
+      ? quote(`${name}=`) + variable(name.toUpperCase().replace(/\W|^(?=\d)/g, '_'))
+      : quote(`${name}=${value}`);
   return [
     `${enter} ${quote(values.workingFolder)} && stepwell run ${quote(values.job)}`,
-    ...pairs(values.parameters),
-    ...values.secrets.map((name) => quote(`${name}=`) + variable(name.toUpperCase().replace(/\W|^(?=\d)/g, '_'))),
-    ...pairs(values.overrides).map((pair) => `--set ${pair}`),
+    ...Object.entries(values.parameters).map(parameter),
+    ...Object.entries(values.overrides).map(([name, value]) => `--set ${quote(`${name}=${value}`)}`),
     `--workspace ${quote(values.workspace)}`,
   ].join(' ');
 }

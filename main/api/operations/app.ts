@@ -68,11 +68,13 @@ export const app = {
     diagramOf(definitionAsRun(operator.history.record(executionId), operator.workspace)),
   ),
   vocabulary: operation(z.object({}), vocabulary),
+  /** It names each secret's environment variable, never its value. */
   commandLine: operation(
-    z.object({ job: text, parameters: values, overrides: values, secrets: z.array(text), workingFolder: text }),
+    z.object({ job: text, parameters: values, overrides: values, workingFolder: text }),
     (launch, { operator, caller }): string =>
       commandLine({
         ...launch,
+        secrets: Object.keys(operator.launcher.intentToLaunch(launch, caller).values.secrets),
         workingFolder: resolve(caller.workingFolder, launch.workingFolder),
         workspace: operator.workspace.folder,
       }),

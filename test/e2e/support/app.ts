@@ -40,7 +40,8 @@ export async function openApp(browser, address, options = {}) {
 
   return {
     page,
-    errors,
+    /** Forgets the console errors so far that match. */
+    forgive: (pattern) => errors.splice(0, Infinity, ...errors.filter((error) => !pattern.test(error))),
     button,
     dialog,
     field: (name, within = page) => within.getByRole('textbox', { name, exact: true }),
