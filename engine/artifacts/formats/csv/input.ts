@@ -148,7 +148,7 @@ class Records {
       entries[entry] instanceof ByteRow && [LF, CR].includes(window.bytes[startOf(entry)]);
     let kept = entries.length;
     while (kept > 0 && ends[kept - 1] > start && (isEmpty(kept - 1) || entries[kept - 1] === 'comment')) kept--;
-    if (window.last) {
+    if (window.last && !parsed.failure) {
       for (let entry = kept; entry < entries.length; entry++) if (isEmpty(entry)) entries[entry] = 'blank';
     } else {
       entries.length = kept;
