@@ -3,8 +3,9 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { installedFile } from '../../engine/installation.ts';
-import { runProgram } from '../cli/program.ts';
+
 import { workspaceFolder } from '../server/workspace-folder.ts';
 import { documentsFolder } from './launch.ts';
 
@@ -46,5 +47,6 @@ const obstacle = runWindow();
 if (obstacle) {
   console.error(`${obstacle}, so Stepwell is served to your browser instead.`);
   process.chdir(documentsFolder());
-  process.exitCode = await runProgram(['ui', ...args]);
+  process.argv.splice(2, Infinity, 'ui', ...args);
+  await import(pathToFileURL(installedFile('dist', 'cli.js')).href);
 }

@@ -1,12 +1,12 @@
 <script setup lang="ts">
-import { ArrowLeftRight, Play, SquareTerminal } from '@lucide/vue';
+import { ArrowLeftRight, FlaskConical, Play, SquareTerminal } from '@lucide/vue';
 import { computed, nextTick, onMounted, ref, useTemplateRef } from 'vue';
 import { useRouter } from 'vue-router';
 import type { ExecutionView, JobDetails, Parameter } from '../../main/api/types.ts';
 import { command, useCommand } from '../commands/commands.ts';
 import AppButton from '../components/AppButton.vue';
 import FormField from '../components/FormField.vue';
-import KeyHint from '../components/KeyHint.vue';
+
 import LoadError from '../components/LoadError.vue';
 import NoticeBanner from '../components/NoticeBanner.vue';
 import { useAction } from '../host/action.ts';
@@ -18,6 +18,7 @@ import { whyNotRunnable } from '../stores/library.ts';
 import { useNotices } from '../stores/notices.ts';
 import { useRuns } from '../stores/runs.ts';
 import { libraryPath } from './address.ts';
+import DryRunDialog from './DryRunDialog.vue';
 import FileNote from './FileNote.vue';
 import MoreOptions from './MoreOptions.vue';
 import ParameterField from './ParameterField.vue';
@@ -43,6 +44,7 @@ const { data: plan, error: planError, reload: replan } = useLaunchPlan(request);
 const verdict = computed(() => plan.value && verdictOn(plan.value));
 /** Once Start has been pressed, fields that are still empty say so. */
 const tried = ref(false);
+const trying = ref(false);
 
 const pathOf = ({ name, type }: Parameter): string | undefined =>
   type === 'input' || type === 'output' ? plan.value?.parameters[name] : undefined;
@@ -95,7 +97,11 @@ useCommand('start', {
   run: () => startByHand(false),
   unavailable: () => whyNotRunnable(job) || (verdict.value && !verdict.value.action && verdict.value.title),
 });
-useCommand('copyCommand', { run: copyCommand });
+useCommand('dryRun', {
+  run: async () => (trying.value = await valuesAreValid()),
+  unavailable: () => whyNotRunnable(job),
+});
+useCommand('copyCommand', { run: copyCommand, unavailable: () => whyNotRunnable(job) });
 
 const canStartAnew = computed(
   () => plan.value?.previous?.resumable && !verdict.value?.action?.again && !whyNotRunnable(job),
@@ -183,12 +189,19 @@ onMounted(() =>
         {{ verdict?.action?.label ?? 'Start' }}
       </AppButton>
       <AppButton v-if="canStartAnew" @click="startByHand(true)">Start from the beginning</AppButton>
-      <KeyHint v-if="!start.error" keys="Mod+Enter" />
+      <AppButton :icon="FlaskConical" :unavailable="command('dryRun').unavailable" @click="command('dryRun').run()"
+        >Dry run</AppButton
+      >
       <p class="grow toned wrap" data-tone="bad" role="alert">{{ start.error }}</p>
-      <AppButton kind="quiet" :icon="SquareTerminal" title="For a shell or a scheduler" @click="copyCommand"
+      <AppButton
+        kind="quiet"
+        :icon="SquareTerminal"
+        :unavailable="command('copyCommand').unavailable"
+        @click="copyCommand"
         >Copy as a command</AppButton
       >
     </footer>
+    <DryRunDialog v-if="trying" :request @close="trying = false" />
   </form>
 </template>
 

@@ -29,8 +29,8 @@ test.runIf(process.platform === 'linux')('the packed app runs jobs from its own 
   // Run as Node, and the inspector's arguments, are on; the other fuses are off.
   expect(box.read(join(packed, 'stepwell-app'))).toMatch(/10010000\n$/);
 
-  // The first has TypeScript artifacts, and the second uses worker threads and DuckDB.
-  for (const sample of ['loganalysis', 'reconciliation']) {
+  // The first has TypeScript artifacts and partitions, and the second uses DuckDB.
+  for (const sample of ['phone-billing', 'bank-match']) {
     const args = ['run', inApp(`resources/samples/${sample}/${sample}.xml`), '--json', '--workspace', box.workspace];
     const { stdout } = await run(join(packed, 'resources/bin/stepwell'), args, { cwd: box.folder });
     expect(JSON.parse(stdout).status).toBe('COMPLETED');

@@ -29,8 +29,8 @@ test('the Electron window runs jobs, prints a report, and stops a run on quittin
       [`/api/${name}`, JSON.stringify(input)],
     );
   const launch = (job) => call('launch', { job, workingFolder: box.folder });
-  // The first has TypeScript artifacts, and the second uses worker threads and DuckDB.
-  for (const name of ['loganalysis', 'reconciliation']) {
+  // The first has TypeScript artifacts and partitions, and the second uses DuckDB.
+  for (const name of ['phone-billing', 'bank-match']) {
     const { executionId } = await launch((await call('installSample', { name })).name);
     expect(await call('wait', { executionId })).toMatchObject({ status: 'COMPLETED' });
   }

@@ -27,6 +27,12 @@ test('a new workspace runs its sample in two clicks', async (browser) => {
   await app.go('Launch');
   await app.sees('Already processed');
   await app.sees('Replaces the file that is there');
+  await app.button('Dry run').click();
+  await app.sees('Would replace orders-clean.csv');
+  await until(async () => (await app.rows('would write')).length > 2);
+  expect((await app.rows('would write'))[0][0]).toBe(written.split('\n')[1].split(',')[0]);
+  await app.checkAccessibility();
+  await app.button('Back to the form').click();
   await app.button('Run again').click();
   await app.runIs('orders #2', 'Completed');
 });
