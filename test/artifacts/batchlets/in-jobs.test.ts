@@ -111,3 +111,24 @@ test('a value that is substituted into an argument list is refused before the ru
   });
   await expect(host.launch('job.xml', { file: 'a b' })).rejects.toThrow(/could be split at its spaces\. Write \$file/);
 });
+
+test("an archive is unpacked, read and cleared away, and tonight's archive is a new run", async () => {
+  const host = await hosted({
+    'pack.xml': job(batchlet('files', { action: 'zip', from: 'in.csv', to: 'night.zip', existing: 'replace' })),
+    'job.xml': job(
+      batchlet('files', { action: 'unzip', from: given('archive'), to: 'work' }),
+      chunk(
+        artifact('reader', 'csvReader', { path: 'work/*.csv' }),
+        artifact('writer', 'csvWriter', { path: 'out.csv' }),
+      ),
+      batchlet('files', { action: 'delete', from: 'work', recursive: 'true' }),
+    ),
+  });
+  for (const content of [SIX, 'id\n7\n']) {
+    host.write('in.csv', content);
+    await host.run('pack.xml');
+    expect((await host.run('job.xml', { archive: 'night.zip' })).failures).toEqual([]);
+    expect([host.read('out.csv'), host.exists('work')]).toEqual([content, false]);
+  }
+  await expect(host.run('job.xml', { archive: 'night.zip' })).rejects.toThrow(/Already processed/);
+});
