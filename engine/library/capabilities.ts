@@ -92,10 +92,12 @@ function jobFindings(definition: JobDefinition, root: string): Finding[] {
   } catch {
     return [['unknown', 'stepwell.json, which cannot be read']];
   }
-  const { artifacts } = readJob(definition, null).reading;
+  const { artifacts, problems } = readJob(definition, null).reading;
   return [
     ...artifacts.flatMap((artifact) => artifactFindings(artifact, definition, root)),
     ...substitutedNames(definition.root),
+    // The reading passed over these, and whatever they hold.
+    ...problems.filter(({ code }) => code === 'unsupported').map((): Finding => ['unknown', 'unsupported beans']),
   ];
 }
 

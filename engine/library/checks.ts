@@ -5,11 +5,14 @@ import type { Problem } from '../definition/definition.ts';
 import { checkJob, type Validation, validateFile } from '../definition/validate.ts';
 import { located, Refusal, StepwellError } from '../errors.ts';
 import { pathWithin } from './capabilities.ts';
-import { jobFilesOf, jobsAt, type PackageJob } from './layout.ts';
+import { jobsAt, type PackageJob } from './layout.ts';
 import { findManifest } from './manifest.ts';
 import { shown, shownProblem, stage, type Staged } from './staging.ts';
 
 const SHOWN_PROBLEMS = 20;
+
+/** What a sound package from the Java world may well have, and can be put right once it is in the library. */
+const MENDABLE = ['missing-artifact', 'unsupported'];
 
 export function problemFrom(error: unknown): Problem {
   if (!(error instanceof StepwellError)) throw error;
@@ -46,14 +49,14 @@ function outsideImports({ file, definition }: PackageJob, root: string): Problem
     });
 }
 
-/** Gives the jobs, or refuses a package with anything wrong but missing artifacts, which can be written afterwards. */
+/** Gives the jobs, or refuses a package with anything wrong that is not mendable. */
 export function soundJobs(staged: Staged): PackageJob[] {
   const jobs = jobsAt(staged.root);
   if (jobs.length === 0) throw noJobs(staged.shownAs);
   const errors = [
     ...jobs.flatMap((job) => [...outsideImports(job, staged.root), ...problemsOf(job)]),
     ...manifestProblems([staged.root]),
-  ].filter(({ severity, code }) => severity === 'error' && code !== 'missing-artifact');
+  ].filter(({ severity, code }) => severity === 'error' && !MENDABLE.includes(code));
   if (errors.length === 0) return jobs;
   const lines = [
     ...new Set(
@@ -73,7 +76,7 @@ export function validateFolder(folder: string): Validation[] {
     jobs: [],
     problems: [problem],
   }));
-  return [...jobFilesOf(folder).map((file) => validateFile(file)), ...manifests];
+  return [...[...new Set(jobsAt(folder).map(({ file }) => file))].map((file) => validateFile(file)), ...manifests];
 }
 
 /** Needs no workspace. An archive that cannot be unpacked gives one validation, which says why. */
@@ -81,7 +84,7 @@ export async function validateArchive(archive: string): Promise<Validation[]> {
   const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'stepwell-')));
   try {
     const staged = await stage(archive, folder);
-    if (jobFilesOf(staged.root).length === 0) throw noJobs(archive);
+    if (jobsAt(staged.root).length === 0) throw noJobs(archive);
     return validateFolder(staged.root).map(({ file, jobs, problems }) => ({
       file: shown(file, staged),
       jobs,

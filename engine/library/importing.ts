@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Refusal } from '../errors.ts';
-import { targetName } from '../operator/targets.ts';
 import type { ExecutionView } from '../operator/views.ts';
 import { makeFolder, renameDurably, syncFolder } from '../storage/disk.ts';
 import { publishFile } from '../storage/publish-file.ts';
@@ -77,7 +76,7 @@ export function importPackage(library: Library, path: string, options: ImportOpt
   return library.change(() =>
     withScratch(library, async (scratch) => {
       const { source } = sourceAt(path);
-      const staged = await stage(path, scratch, [fs.realpathSync(library.workspaceFolder)]);
+      const staged = await stage(path, scratch, [library.workspaceFolder]);
       const jobs = soundJobs(staged);
       const suggested = staged.name === undefined ? jobs[0].id : (findManifest([staged.root])?.name ?? staged.name);
       const earlier = placeFor(library, options.name ?? suggested, jobs, { chosen: !!options.name, source });
@@ -123,7 +122,7 @@ export async function exportPackage(library: Library, owner: Package, file: stri
       place: { file },
     });
   }
-  const { root, files } = contentOf(owner.location, [targetName(file), fs.realpathSync(library.workspaceFolder)]);
+  const { root, files } = contentOf(owner.location, [file, library.workspaceFolder]);
   const { pack } = await import('./archive.ts');
   await publishFile(file, (draft) => pack(owner.name, root, files, draft));
 }

@@ -29,11 +29,11 @@ function xmlFilesIn(folder: string, { recursive = false } = {}): string[] {
     .sort();
 }
 
-/** Tells a job, even a malformed one, from a `pom.xml` or a data file. */
+/** Tells a job, even a malformed one, or a Spring context that may import one, from a `pom.xml` or a data file. */
 export function isJobMarkup(text: string): boolean {
   const markup = text.slice(0, SNIFFED_BYTES).replace(/<!--[^]*?(?:-->|$)/g, '');
   const root = /<(?:!DOCTYPE\s+)?(?:[\w.-]+:)?([\w.-]+)/.exec(markup)?.[1];
-  return root === 'job' || (root === 'beans' && /<(?:[\w.-]+:)?job[\s>]/.test(markup));
+  return root === 'job' || (root === 'beans' && /<(?:[\w.-]+:)?(?:job|import)[\s>]/.test(markup));
 }
 
 export function looksLikeJob(file: string): boolean {
@@ -57,12 +57,25 @@ export function jobFilesOf(location: string): string[] {
   ]);
 }
 
+function jobsIn(file: string): PackageJob[] {
+  const { definitions, problems } = loadDefinitions(file);
+  const unreadable = definitions.length === 0 && problems.some(({ severity }) => severity === 'error');
+  if (unreadable) return [{ id: parse(file).name, file, definition: null, problems }];
+  return definitions.map((definition) => ({ id: definition.name, file, definition, problems }));
+}
+
+/** A Spring job that a context imports is taken with that context, whose beans it may need. */
+function withoutImported(jobs: PackageJob[]): PackageJob[] {
+  const imported = new Set(
+    definitionsOf(jobs).flatMap(({ name, file, sources }) =>
+      Object.keys(sources).flatMap((source) => (source === file ? [] : `${source}#${name}`)),
+    ),
+  );
+  return jobs.filter(({ definition }) => !imported.has(`${definition?.file}#${definition?.name}`));
+}
+
 export function jobsAt(location: string): PackageJob[] {
-  const found = jobFilesOf(location).flatMap((file): PackageJob[] => {
-    const { definitions, problems } = loadDefinitions(file);
-    if (definitions.length === 0) return [{ id: parse(file).name, file, definition: null, problems }];
-    return definitions.map((definition) => ({ id: definition.name, file, definition, problems }));
-  });
+  const found = withoutImported(jobFilesOf(location).flatMap(jobsIn));
   const holders = new Map<string, number>();
   for (const { id } of found) holders.set(id, (holders.get(id) ?? 0) + 1);
   const taken = new Set([...holders.keys()].filter((id) => holders.get(id) === 1));

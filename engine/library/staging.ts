@@ -5,6 +5,7 @@ import type { Problem } from '../definition/definition.ts';
 import { loadDefinitions } from '../definition/load.ts';
 import { artifactsOf } from '../definition/parameters.ts';
 import { explainFileError, Refusal, StepwellError } from '../errors.ts';
+import { targetName } from '../operator/targets.ts';
 import { pathWithin } from './capabilities.ts';
 import { filesUnder, isClutter } from './contents.ts';
 import { jobFilesOf } from './layout.ts';
@@ -61,7 +62,8 @@ function singleJob(file: string): { root: string; files: string[] } {
 /** What belongs to the package at a folder or job file. `foreign` are paths that may lie inside without belonging. */
 export function contentOf(location: string, foreign: string[]): { root: string; files: string[] } {
   if (!fs.statSync(location).isDirectory()) return singleJob(location);
-  const leaveOut = (path: string): boolean => isClutter(path) || foreign.includes(join(location, path));
+  const others = foreign.map(targetName);
+  const leaveOut = (path: string): boolean => isClutter(path) || others.includes(targetName(join(location, path)));
   return { root: location, files: filesUnder(location, leaveOut) };
 }
 

@@ -112,7 +112,11 @@ export function packageView(owner: Package): PackageView {
     location: owner.location,
     importTime,
     edited,
-    jobs: owner.jobs.map((job) => ({ name: qualifiedName({ owner, job }), jobName: job.definition?.name ?? job.id })),
+    jobs: owner.jobs.map((job) => ({
+      name: qualifiedName({ owner, job }),
+      jobName: job.definition?.name ?? job.id,
+      problems: problemsOf(job),
+    })),
     ...owner.judge(),
     missingArtifacts: owner.missingArtifacts(),
   };

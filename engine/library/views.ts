@@ -51,7 +51,7 @@ export interface PackageView {
   /** It holds work that exists nowhere else, so removing it needs `force`. */
   edited: boolean;
   /** `name` is `package/job`. */
-  jobs: { name: string; jobName: string }[];
+  jobs: { name: string; jobName: string; problems: Problem[] }[];
   /** Whether its jobs may run now. */
   trusted: boolean;
   /** What the user is asked to trust; empty if it needs no trust. */

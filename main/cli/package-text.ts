@@ -1,4 +1,4 @@
-import type { PackageView } from '../../engine/library/views.ts';
+import type { PackageView, Problem } from '../../engine/library/views.ts';
 import type { Session } from './session.ts';
 import { counted } from './text.ts';
 
@@ -31,14 +31,19 @@ function missingLines({ name, missingArtifacts }: PackageView, session: Session)
 
 /** What was added, what it can do, and the next command. */
 export function importText(view: PackageView, session: Session): string {
-  const { name, version, linked, jobs, trusted, changes, missingArtifacts } = view;
+  const { name, version, linked, jobs, trusted, changes } = view;
   const what = linked ? `Linked ${name} at ${view.location}` : `Imported ${name}, version ${version}`;
-  const ready = missingArtifacts.length === 0 ? [`To run it: ${session.commandLine(`run ${jobs[0].name}`)}`] : [];
+  const errorsOf = (job: (typeof jobs)[number]): Problem[] =>
+    job.problems.filter(({ severity }) => severity === 'error');
+  const broken = jobs.filter((job) => errorsOf(job).some(({ code }) => code !== 'missing-artifact'));
+  const sound = jobs.find((job) => errorsOf(job).length === 0);
+  const ready = sound ? [`To run it: ${session.commandLine(`run ${sound.name}`)}`] : [];
   return [
     `${what}, with ${counted(jobs.length, 'job')}: ${jobs.map((job) => job.name.slice(name.length + 1)).join(', ')}.`,
     ...capabilityLines(view),
     ...(changes.length > 0 ? [`Changed since you trusted it: ${some(changes)}`] : []),
     ...missingLines(view, session),
+    ...broken.map((job) => `${job.name} cannot run as it is. To see why: ${session.commandLine(`jobs ${job.name}`)}`),
     ...(trusted ? ready : [`Nothing of it runs until you trust it: ${session.commandLine(`trust ${name}`)}`]),
   ].join('\n');
 }
