@@ -17,6 +17,7 @@ const TYPES = {
   output: 'output path',
   formula: 'formula',
   sql: 'SQL',
+  arguments: 'argument list',
 };
 
 const INTRODUCTION = `<!-- Generated from the declarations under engine/artifacts. Change those, then run \`npm run docs\`. -->
