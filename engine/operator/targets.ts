@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
+import { escapeRegExp } from '../artifacts/files/paths.ts';
 import { Refusal } from '../errors.ts';
 import { isSealed } from '../repository/snapshot.ts';
 import type { LiveRun } from './live-run.ts';
@@ -18,7 +19,7 @@ export function targetName(path: string): string {
 /** `out/{region}.csv` stands for a file per value. */
 function covers(template: string, name: string): boolean {
   if (template === name) return true;
-  const parts = template.split(/\{[^{}]*\}/).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const parts = template.split(/\{[^{}]*\}/).map(escapeRegExp);
   return parts.length > 1 && new RegExp(`^${parts.join('[^/\\\\]+')}$`).test(name);
 }
 
