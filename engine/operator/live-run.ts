@@ -1,4 +1,5 @@
 import { ThroughputLog } from '../reports/throughput.ts';
+import { discardWork } from '../instance/recovery.ts';
 import type { ExecutionRecord } from '../repository/records.ts';
 import type { Repository } from '../repository/repository.ts';
 import type { Assignment, Recorder, Runner, RunnerEnd } from '../runner/protocol.ts';
@@ -158,6 +159,8 @@ export class LiveRun {
       endTime: Date.now(),
     };
     this.save(changes, left);
+    // A step whose failure a transition handled will now never resume.
+    if (completed && [...this.steps.values()].some(({ status }) => status !== 'COMPLETED')) discardWork(instanceFolder);
   }
 
   private save(changes: Partial<ExecutionRecord>, changedSteps: StepExecution[] = []): void {

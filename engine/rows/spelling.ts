@@ -12,6 +12,9 @@ export interface SpellingHints {
 
 type Sample = readonly (readonly string[])[];
 
+/** `192.168.100.200` could be read as a number with points between its thousands. */
+const NETWORK_ADDRESS = /^\s*(?:[12]?\d?\d\.){3}[12]?\d?\d\s*$/;
+
 function settleMark(sample: Sample, delimiter: string | undefined): Spelling {
   // The columns that hold a number which only a point explains, only a comma, or either (`1.234`).
   const points = new Set<number>();
@@ -19,7 +22,7 @@ function settleMark(sample: Sample, delimiter: string | undefined): Spelling {
   const doubtful = new Set<number>();
   for (const cells of sample) {
     cells.forEach((cell, column) => {
-      if (points.has(column) || !/\d[.,]\d/.test(cell)) return;
+      if (points.has(column) || !/\d[.,]\d/.test(cell) || NETWORK_ADDRESS.test(cell)) return;
       const { '.': withPoint, ',': withComma } = numberReadings(cell);
       if (withPoint && !withComma) points.add(column);
       else if (withComma && !withPoint) commas.add(column);

@@ -291,4 +291,9 @@ describe('publishing', () => {
     const { body } = await box.json('run', 'j.xml');
     expect([body.failures[1].code, box.exists('final.csv')]).toEqual(['unpublished-input', false]);
   });
+
+  test('that never will happen, as the job completed without the step, leaves no staging file', async () => {
+    const box = six(job(copy().replace('</step>', `${jsl.end('*')}</step>`)), { hold: '3', fail: '' });
+    expect([(await box.json('run', 'j.xml')).body.status, staging(box)]).toEqual(['COMPLETED', []]);
+  });
 });
