@@ -30,6 +30,7 @@ async function* batchesOf(
     ? namedRecords(document, settings.record)
     : likelyRecords(document, file.expectedColumns);
   const [first] = elements;
+  if (!first && settings.record) context.note(`${file.path} has no element <${settings.record}>, and so no rows.`);
   if (first && !settings.record && first.parent?.parent !== document) {
     context.note(`The records of ${file.path} were read from its elements "${first.path}".`);
   }
