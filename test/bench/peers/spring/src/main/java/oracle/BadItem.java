@@ -1,0 +1,7 @@
+package oracle;
+
+public class BadItem extends RuntimeException {
+  public BadItem(String item) {
+    super("bad " + item);
+  }
+}
