@@ -17,6 +17,7 @@ export default defineConfig([
       program: 'main/cli/program.ts',
       index: 'main/index.ts',
       runner: 'engine/runner/runner.ts',
+      consultant: 'engine/runner/consultant.ts',
       worker: 'engine/runner/worker.ts',
     },
     output: {

@@ -1,6 +1,7 @@
 // What `import ... from 'stepwell'` gives: to users' artifacts, and to programs that embed the engine.
 
 export type * from '../engine/artifacts/interfaces.ts';
+export type * from '../engine/artifacts/spring/interfaces.ts';
 export { ConversionError, DataError, ParseError, Refusal, StepwellError, ValidationError } from '../engine/errors.ts';
 export type { ExecutionView, HostEvent, StepView } from '../engine/operator/views.ts';
 export type { Account, BatchStatus, Counts, Failure } from '../engine/runtime/executions.ts';

@@ -1,6 +1,6 @@
 import type { ArtifactRef, Properties } from '../definition/model.ts';
 import type { Row } from '../rows/row.ts';
-import type { PassedOver, Progress } from '../runtime/executions.ts';
+import type { InnerOutcome, PassedOver, Progress } from '../runtime/executions.ts';
 import type { FileStamp } from '../storage/fingerprint.ts';
 import type { ArtifactContext, Awaitable, PartitionPlan } from './interfaces.ts';
 import type { Settings } from './settings.ts';
@@ -39,6 +39,8 @@ export interface BuiltInContext extends ArtifactContext {
    * step's, such as a lookup file, is given `expectedColumns` of its own.
    */
   create<BuiltIn>(ref: string, properties: Properties, expectedColumns?: readonly string[]): Promise<BuiltIn>;
+  /** Runs another job of a Spring file to its end, as an execution of its own. */
+  runJob(name: string, parameters: Properties): Promise<InnerOutcome>;
   /** Adds a sentence to the run's report. */
   note(text: string): void;
   /** Records a file read other than by the step's reader, so that a resume notices a change to it. */
@@ -171,6 +173,9 @@ export interface BuiltInPlan extends PartitionPlan {
   shares: unknown[];
   /** The size of each share, in the unit of the reader's progress. */
   sizes: number[];
+  /** From a Spring partitioner: each partition's name, and the encoded entries of its execution context. */
+  names?: string[];
+  contexts?: string[];
   /** Files that must not change at all while the plan stands. */
   inputs: InputState[];
 }

@@ -26,6 +26,11 @@ const ESSENTIAL_METHOD = {
   reducer: null,
   listener: null,
   stream: null,
+  bean: null,
+  partitioner: null,
+  'skip policy': 'shouldSkip',
+  validator: 'validate',
+  incrementer: 'getNext',
 };
 
 export type ArtifactRole = keyof typeof ESSENTIAL_METHOD;
@@ -36,9 +41,19 @@ export type Artifact<Users, BuiltIn = Users> = { name: string; place: Place } & 
   | { builtIn: true; instance: BuiltIn }
 );
 
+export interface Instance {
+  builtIn: boolean;
+  instance: object;
+}
+
 let hooked = false;
 
-async function createUsers(file: string, exportName: string, context: ArtifactContext): Promise<object> {
+async function createUsers(
+  file: string,
+  exportName: string,
+  context: ArtifactContext,
+  given: unknown[],
+): Promise<object> {
   // The hooks cost a thread, which a job of built-ins never pays for.
   if (!hooked) register(pathToFileURL(installedFile('dist', 'module-hooks.js')));
   hooked = true;
@@ -54,7 +69,7 @@ async function createUsers(file: string, exportName: string, context: ArtifactCo
         return context.step;
       },
     };
-    return new (exported as new (context: ArtifactContext) => object)(own);
+    return new (exported as new (context: ArtifactContext, ...given: unknown[]) => object)(own, ...given);
   }
   const form = exportName === 'default' ? 'export default class' : `export class ${exportName}`;
   throw new StepwellError('bad-artifact', `The artifact must be a class: write "${form} { ... }".`, {
@@ -71,25 +86,33 @@ export function createBuiltIn(
   return declaration.create(settings as Parameters<Declaration['create']>[0], context);
 }
 
-/** Builds a new instance of what `artifact` names (rule V7). */
-export async function createArtifact<Users, BuiltIn = Users>(
+/** Builds a new instance of what `artifact` names (rule V7). `given` are a bean's constructor arguments. */
+export async function instantiate(
   artifact: ArtifactRef,
   role: ArtifactRole,
   home: ArtifactHome,
   context: BuiltInContext,
-): Promise<Artifact<Users, BuiltIn>> {
+  given: unknown[] = [],
+): Promise<Instance> {
   const { ref, place } = artifact;
-  const name = `${role} "${ref}"`;
   const location = locate(ref, home);
   if (location.kind === 'missing') {
     const known = builtIns.map((declaration) => declaration.name);
-    const message = `The ${name} was not found.${didYouMean(ref, known) || ` Write it as ${location.expectedFile}.`}`;
+    const message = `The ${role} "${ref}" was not found.${didYouMean(ref, known) || ` Write it as ${location.expectedFile}.`}`;
     throw new StepwellError('missing-artifact', message, { place });
   }
-  const builtIn = location.kind === 'built-in';
-  const instance = builtIn
-    ? await createBuiltIn(location.declaration, artifact, context)
-    : await createUsers(location.file, location.exportName, context);
+  return location.kind === 'built-in'
+    ? { builtIn: true, instance: await createBuiltIn(location.declaration, artifact, context) }
+    : { builtIn: false, instance: await createUsers(location.file, location.exportName, context, given) };
+}
+
+/** Checks that what was built for `artifact` can play the role. */
+export function inRole<Users, BuiltIn = Users>(
+  { builtIn, instance }: Instance,
+  { ref, place, bean }: ArtifactRef,
+  role: ArtifactRole,
+): Artifact<Users, BuiltIn> {
+  const name = `${role} "${bean?.stock ?? ref}"`;
   const method = ESSENTIAL_METHOD[role];
   if (method && typeof Reflect.get(instance, method) !== 'function') {
     throw new StepwellError('bad-artifact', `The ${name} has no ${method}() method, which a ${role} needs.`, { place });

@@ -21,6 +21,8 @@ export interface JobDefinition {
   /** The real path. */
   file: string;
   description?: string;
+  /** Another job of the file runs this one as a step. */
+  inner?: boolean;
   home: ArtifactHome;
   /** The text of the job's file and of all that it imports, by real path. */
   sources: Record<string, string>;

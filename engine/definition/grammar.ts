@@ -8,9 +8,14 @@ export interface Shape {
   /** Children of which there may be one at most. */
   single?: readonly string[];
   repeated?: readonly string[];
+  text?: boolean;
 }
 
 export type Grammar = Record<string, Shape>;
+
+export function each(names: readonly string[], shape: Shape): Grammar {
+  return Object.fromEntries(names.map((name) => [name, shape]));
+}
 
 export function childOf(element: XmlElement | undefined, name: string): XmlElement | undefined {
   return element?.children.find((child) => child.name === name);
@@ -36,7 +41,7 @@ export function checkShape(element: XmlElement, shape: Shape, reading: Reading):
   for (const attribute of required.filter((needed) => !Object.hasOwn(attributes, needed))) {
     reading.error('missing-attribute', `<${name}> needs the attribute "${attribute}".`, place);
   }
-  if (element.text.trim() !== '') {
+  if (!shape.text && element.text.trim() !== '') {
     const remedy = known.includes('value') ? 'Put it in value="...".' : 'Remove it, or make it a comment.';
     reading.error('stray-text', `<${name}> holds the text "${element.text.trim().slice(0, 40)}". ${remedy}`, place);
   }

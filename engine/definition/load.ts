@@ -1,58 +1,71 @@
-import fs from 'node:fs';
-import { resolve } from 'node:path';
 import { StepwellError, explainFileError } from '../errors.ts';
 import type { JobDefinition, Problem, XmlElement } from './definition.ts';
 import { homeOf } from './home.ts';
 import { JSL_NAMESPACES } from './jsl/grammar.ts';
-import { parseXml, readXml } from './xml.ts';
+import { Sources, realPath } from './sources.ts';
+import { innerJobsIn, isSpring, jobsIn } from './spring/grammar.ts';
+import { withImports } from './spring/imports.ts';
+import { childOf } from './grammar.ts';
+import { parseXml } from './xml.ts';
 
 export interface Loaded {
   definitions: JobDefinition[];
-  /** Only what kept the file from being read. `validateFile` and `checkJob` judge what it says. */
+  /** Only what kept the file from giving a job. `validateFile` and `checkJob` judge what it says. */
   problems: Problem[];
 }
 
-function realPath(file: string): string {
-  return fs.existsSync(file) ? fs.realpathSync(file) : resolve(file);
+/** The first paragraph of the first text that is not a licence notice. */
+function descriptionIn(texts: (string | undefined)[]): string | undefined {
+  const found = texts.find((text) => text?.trim() && !/copyright|licen[cs]ed? under|SPDX-/i.test(text));
+  const [paragraph] = found?.trim().split(/\n\s*\n/) ?? [];
+  return paragraph?.replace(/\s+/g, ' ');
 }
 
-/** The first paragraph of the first comment that is not a licence notice. */
-function descriptionIn(comments: string[]): string | undefined {
-  const comment = comments.find((text) => text.trim() && !/copyright|licen[cs]ed? under|SPDX-/i.test(text));
-  return comment
-    ?.trim()
-    .split(/\n\s*\n/)[0]
-    .replace(/\s+/g, ' ');
-}
-
-function jslName(root: XmlElement): string {
-  if (root.name !== 'job' || !JSL_NAMESPACES.includes(root.namespace)) {
-    const found = root.name === 'job' ? `<job> in the namespace "${root.namespace}"` : `<${root.name}>`;
-    const message = `This is not a job definition: its root is ${found}. A job starts with <job id="..." xmlns="${JSL_NAMESPACES[0]}">, or with Spring's <beans>.`;
-    throw new StepwellError('not-a-job', message, root);
-  }
-  const name = root.attributes.id?.trim();
-  if (!name) throw new StepwellError('missing-attribute', '<job> needs the attribute "id", which names it.', root);
+function nameOf(job: XmlElement): string {
+  const name = job.attributes.id?.trim();
+  if (!name) throw new StepwellError('missing-attribute', '<job> needs the attribute "id", which names it.', job);
   return name;
+}
+
+function checkJslRoot(root: XmlElement): void {
+  if (root.name === 'job' && JSL_NAMESPACES.includes(root.namespace)) return;
+  const found = root.namespace ? `<${root.name}> in the namespace "${root.namespace}"` : `<${root.name}>`;
+  const message = `This is not a job definition: its root is ${found}. A job starts with <job id="..." xmlns="${JSL_NAMESPACES[0]}">, or with Spring's <beans>.`;
+  throw new StepwellError('not-a-job', message, root);
+}
+
+function definitionsIn(file: string, sources: Sources): JobDefinition[] {
+  const { root: written, leadingComments } = parseXml(sources.xml(file), file);
+  const dialect = isSpring(written) ? 'spring' : 'jsl';
+  if (dialect === 'jsl') checkJslRoot(written);
+  const home = homeOf(file);
+  const root = dialect === 'spring' ? withImports(written, sources, home) : written;
+  const inner = dialect === 'spring' ? innerJobsIn(root) : new Set();
+  // A job that is only imported belongs to its own file, unless this one runs it or does nothing but gather others.
+  const jobs = dialect === 'spring' ? jobsIn(root) : [root];
+  const gathers = jobs.every(({ place }) => place.file !== file);
+  return jobs
+    .filter((job) => gathers || job.place.file === file || inner.has(nameOf(job)))
+    .map((job) => ({
+      ...(inner.has(nameOf(job)) && { inner: true }),
+      name: nameOf(job),
+      dialect,
+      file,
+      description: descriptionIn([job, root].map((at) => childOf(at, 'description')?.text).concat(leadingComments)),
+      home,
+      sources: sources.read,
+      root,
+    }));
 }
 
 /** Reads the jobs of a file. A file whose text is in `sources` is taken from there instead of the disk. */
 export function loadDefinitions(file: string, sources: Record<string, string> = {}): Loaded {
   const path = realPath(file);
-  const given = new Map(Object.entries(sources).map(([name, text]) => [realPath(name), text]));
   try {
-    const text = given.get(path) ?? readXml(path);
-    const { root, leadingComments } = parseXml(text, path);
-    const definition: JobDefinition = {
-      name: jslName(root),
-      dialect: 'jsl',
-      file: path,
-      description: descriptionIn(leadingComments),
-      home: homeOf(path),
-      sources: { [path]: text },
-      root,
-    };
-    return { definitions: [definition], problems: [] };
+    const definitions = definitionsIn(path, new Sources(sources));
+    if (definitions.length > 0) return { definitions, problems: [] };
+    const message = 'This file holds no <job> of the Spring Batch namespace. Run the file that imports it.';
+    return { definitions, problems: [{ severity: 'warning', code: 'no-job', line: 1, message, file: path }] };
   } catch (thrown) {
     const error = explainFileError(thrown, path);
     if (!(error instanceof StepwellError)) throw error;

@@ -8,6 +8,8 @@ export type Properties = Record<string, string>;
 /** What substitution draws on for the whole of one execution. Plain JSON. */
 export interface Scope {
   parameters: Properties;
+  /** Their Java classes, which a Spring expression keeps (rule G9). */
+  parameterTypes?: Properties;
   /** Values from `--set`, which replace job-level properties. */
   overrides: Properties;
   systemProperties: Properties;
@@ -27,6 +29,10 @@ export interface Job {
   properties: Properties;
   listeners: ArtifactRef[];
   elements: Element[];
+  /** Spring's: it may refuse a launch. */
+  validator?: ArtifactRef;
+  /** Spring's: it gives the parameters of the next instance. */
+  incrementer?: ArtifactRef;
   place: Place;
 }
 
@@ -112,6 +118,10 @@ export interface Chunk {
   skippable: ExceptionClasses;
   retryable: ExceptionClasses;
   noRollback: ExceptionClasses;
+  /** Spring's: it decides in place of `skippable` and `skipLimit`. */
+  skipPolicy?: ArtifactRef;
+  /** Spring's `processor-transactional="false"`: an item is processed once, however often its chunk is replayed. */
+  processOnce?: boolean;
 }
 
 export interface ExceptionClasses {
@@ -125,6 +135,8 @@ export interface Partitioning {
   mapper?: ArtifactRef;
   analyzer?: ArtifactRef;
   reducer?: ArtifactRef;
+  /** Spring's: `mapper` is then a partitioner, and each partition is an execution of the step `worker`. */
+  grid?: { size: number; concurrent: boolean; worker: string };
 }
 
 export interface ArtifactRef {
@@ -132,6 +144,46 @@ export interface ArtifactRef {
   /** Without those that came out empty. */
   properties: Properties;
   place: Place;
+  /** Present in a Spring job. */
+  bean?: Bean;
+}
+
+export interface Bean {
+  /** References that share this object share an instance, for as long as `scope` lasts. */
+  identity: object;
+  scope: 'job' | 'step' | 'prototype';
+  /** The simple name of one of Spring's own classes. */
+  stock?: string;
+  /** Its properties and named constructor arguments. */
+  values: Record<string, Injected>;
+  arguments: Injected[];
+  initMethod?: string;
+  /** Reads the bean again, with the execution contexts as they are when it is first used (rule G9). */
+  rebind(late: LateScope): ArtifactRef;
+}
+
+export type Injected =
+  | { kind: 'value'; value: unknown }
+  | { kind: 'list'; items: Injected[] }
+  | { kind: 'map'; entries: Record<string, Injected> }
+  | { kind: 'bean'; artifact: ArtifactRef };
+
+function artifactsIn(injected: Injected): ArtifactRef[] {
+  if (injected.kind === 'value') return [];
+  if (injected.kind === 'bean') return [injected.artifact];
+  return (injected.kind === 'list' ? injected.items : Object.values(injected.entries)).flatMap(artifactsIn);
+}
+
+/** The beans that are injected straight into this one. */
+export function partsOf({ bean }: ArtifactRef): ArtifactRef[] {
+  return bean ? [...Object.values(bean.values), ...bean.arguments].flatMap(artifactsIn) : [];
+}
+
+/** The artifacts, and then every bean that is injected into them at any depth, each once. */
+export function withParts(artifacts: readonly ArtifactRef[]): ArtifactRef[] {
+  const all = new Set(artifacts);
+  for (const artifact of all) for (const part of partsOf(artifact)) all.add(part);
+  return [...all];
 }
 
 /** Every element of a job or flow, nested ones included, in document order. */

@@ -6,6 +6,7 @@ import type { JobDefinition } from './definition.ts';
 import { childOf, childrenOf } from './grammar.ts';
 import type { ArtifactRole, SeenArtifact } from './reading.ts';
 import { readJob } from './resolve.ts';
+import { placeholdersIn } from './spring/container.ts';
 import type { Value } from './value.ts';
 
 export type { ArtifactRole };
@@ -120,7 +121,8 @@ export function findParameters(definition: JobDefinition): ParameterInfo[] {
 }
 
 /** The job-level properties that `--set` can replace, as they are written. */
-export function jobProperties({ root }: JobDefinition): { name: string; value: string }[] {
+export function jobProperties({ root, dialect }: JobDefinition): { name: string; value: string }[] {
+  if (dialect === 'spring') return [...placeholdersIn(root)].map(([name, value]) => ({ name, value }));
   return childrenOf(childOf(root, 'properties'), 'property')
     .map(({ attributes: { name = '', value = '' } }) => ({ name, value }))
     .filter(({ name }) => name !== '');

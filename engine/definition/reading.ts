@@ -1,7 +1,30 @@
 import { type Place, StepwellError, located } from '../errors.ts';
+import { didYouMean } from '../suggestion.ts';
 import type { Problem } from './definition.ts';
 import type { ArtifactRef, Properties, Scope } from './model.ts';
 import { OPEN, type Value, entryOf } from './value.ts';
+
+export const MAX_PARTITIONS = 10_000;
+
+/** The parts that only a Spring job has. A `bean` is one that is only handed to other beans. */
+export type BeanRole =
+  | 'bean'
+  | 'stream'
+  | 'partitioner'
+  | 'skip-policy'
+  | 'job-validator'
+  | 'incrementer'
+  | 'parameters-extractor'
+  | 'item-validator'
+  | 'classifier'
+  | 'line-mapper'
+  | 'line-tokenizer'
+  | 'field-set-mapper'
+  | 'line-callback'
+  | 'line-aggregator'
+  | 'field-extractor'
+  | 'header-callback'
+  | 'footer-callback';
 
 export type ArtifactRole =
   | 'reader'
@@ -16,7 +39,8 @@ export type ArtifactRole =
   | 'reducer'
   | 'checkpoint-algorithm'
   | 'job-listener'
-  | 'step-listener';
+  | 'step-listener'
+  | BeanRole;
 
 export interface PropertyValue {
   value: Value;
@@ -28,6 +52,8 @@ export interface SeenArtifact {
   role: ArtifactRole;
   properties: ReadonlyMap<string, PropertyValue>;
   place: Place;
+  /** Sentences to add if it turns out to be missing. */
+  advice?(): string;
 }
 
 /** A value that holds parameters, and what the job does with it. */
@@ -75,6 +101,12 @@ export class Reading {
     const [{ message, file, line }, ...others] = errors;
     const rest = others.map((other) => located(other.message, other.file === file ? { line: other.line } : other));
     throw new StepwellError('invalid-job', [message, ...rest].join('\n'), { place: { file, line } });
+  }
+
+  checkOverrides(known: readonly string[], place: Place): void {
+    for (const name of Object.keys(this.scope?.overrides ?? {}).filter((given) => !known.includes(given))) {
+      this.error('unknown-property', `The job has no property "${name}" to set.${didYouMean(name, known)}`, place);
+    }
   }
 
   parameter(name: string): Value {

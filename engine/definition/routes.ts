@@ -1,5 +1,6 @@
 import type { Place } from '../errors.ts';
 import { didYouMean } from '../suggestion.ts';
+import type { XmlElement } from './definition.ts';
 import { type Element, allElements } from './model.ts';
 import type { Reading } from './reading.ts';
 
@@ -14,6 +15,15 @@ export interface Route {
 /** Past this many unknown targets, looking for near misses would take longer than reading the job. */
 const MAX_SUGGESTIONS = 100;
 
+export function idOf({ attributes, place }: XmlElement, reading: Reading): string {
+  const id = attributes.id?.trim();
+  if (id !== undefined && !/^[\p{L}_][\p{L}\p{M}\p{N}_.-]*$/u.test(id)) {
+    const message = `"${id}" cannot be an id. Start with a letter, and use only letters, digits, "_", "-" and ".".`;
+    reading.error('bad-value', message, place);
+  }
+  return id ?? '';
+}
+
 export function checkIds(elements: readonly Element[], reading: Reading): void {
   const first = new Map<string, Place>();
   for (const { id, place } of allElements(elements)) {
@@ -24,7 +34,7 @@ export function checkIds(elements: readonly Element[], reading: Reading): void {
 }
 
 /** For each element's id, the ids of the elements that stand beside it. */
-export function siblingsIn(elements: readonly Element[]): Map<string, Set<string>> {
+function siblingsIn(elements: readonly Element[]): Map<string, Set<string>> {
   const groups = allElements(elements).flatMap((element) =>
     element.kind === 'flow' ? [element.elements] : element.kind === 'split' ? [element.flows] : [],
   );

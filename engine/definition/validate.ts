@@ -29,7 +29,7 @@ function ownArtifacts({ folders, aliases }: ArtifactHome): string[] {
 
 function checkBuiltIn(declaration: Declaration, { role, properties, place }: SeenArtifact, reading: Reading): void {
   if (declaration.role !== role) {
-    const message = `${declaration.name} is a ${declaration.role}, so it cannot be used as the ${role.replace('-', ' ')}.`;
+    const message = `${declaration.name} is a ${declaration.role}, so it cannot be used as the ${role.replaceAll('-', ' ')}.`;
     return reading.error('wrong-role', message, place);
   }
   const given: string[] = [];
@@ -52,11 +52,11 @@ function checkArtifacts(home: ArtifactHome, reading: Reading): void {
     if (location.kind !== 'missing') continue;
     own ??= ownArtifacts(home);
     const candidates = builtIns.filter(({ role }) => role === artifact.role).map(({ name }) => name);
-    const hint = didYouMean(ref.slice(ref.lastIndexOf('.') + 1), [...candidates, ...own]);
-    const remedy = `${hint ? `${hint} If not, write` : ' Write'} it as ${location.expectedFile}.`;
+    const hint = artifact.advice?.() || didYouMean(ref.slice(ref.lastIndexOf('.') + 1), [...candidates, ...own]);
+    const remedy = `${hint} ${/\?$|Use /.test(hint) ? 'Or write' : 'Write'} it as ${location.expectedFile}.`;
     reading.error(
       'missing-artifact',
-      `There is no ${artifact.role.replace('-', ' ')} "${ref}".${remedy}`,
+      `There is no ${artifact.role.replaceAll('-', ' ')} "${ref}".${remedy}`,
       artifact.place,
     );
   }

@@ -16,6 +16,8 @@ export interface Value {
   /** It depends on something that is not known yet, so it cannot be judged. */
   open: boolean;
   mentions: readonly Mention[];
+  /** In a Spring job, what an expression gave, where that is not text. */
+  typed?: unknown;
 }
 
 export const MAX_VALUE_LENGTH = 2 ** 20;

@@ -48,10 +48,18 @@ function encodingOf(bytes: Buffer): string {
   return /^\s*<\?xml[^>]*encoding\s*=\s*["'](?!utf-?16)([^"']+)/i.exec(head)?.[1] ?? 'utf-8';
 }
 
+export function readBytes(file: string): Buffer {
+  const stats = fs.statSync(file);
+  if (stats.size > MAX_FILE_BYTES) throw tooLarge(file);
+  if (stats.isCharacterDevice() || stats.isFIFO()) {
+    throw new StepwellError('file-error', 'This is not an ordinary file. Check the path.', { place: { file } });
+  }
+  return fs.readFileSync(file);
+}
+
 /** The text of an XML file, in the encoding that its byte order mark or declaration gives. */
 export function readXml(file: string): string {
-  if (fs.statSync(file).size > MAX_FILE_BYTES) throw tooLarge(file);
-  const bytes = fs.readFileSync(file);
+  const bytes = readBytes(file);
   const encoding = encodingOf(bytes);
   try {
     // As a stream, because Node's shortcut for whole buffers reads windows-1252 as Latin-1 and loses the euro sign.

@@ -1,16 +1,9 @@
 import fs from 'node:fs';
 import { dirname, isAbsolute, parse, resolve } from 'node:path';
 import type { ArtifactRole } from '../definition/reading.ts';
+import { BEAN_CONTRACTS, type Contract } from './bean-contracts.ts';
 import { pathWithin } from './capabilities.ts';
 import type { MissingArtifact } from './missing.ts';
-
-interface Contract {
-  implemented: string;
-  /** Other types that the methods name. */
-  types?: string[];
-  /** Each with its comment. All of them throw. */
-  methods: [signature: string, comment: string][];
-}
 
 const RESUMABLE: Contract['methods'] = [
   ['open(checkpoint: unknown): Promise<void>', 'Gets what checkpointInfo gave at the last commit, or null at first.'],
@@ -88,6 +81,7 @@ const CONTRACTS: Record<ArtifactRole, Contract> = {
       ['afterStep(): Promise<void>', 'Called after the step, also after a failure or a stop.'],
     ],
   },
+  ...BEAN_CONTRACTS,
 };
 
 /** A definition's text must not be able to end the comment that it stands in. */
@@ -97,7 +91,10 @@ function commented(text: string): string {
 
 function skeletonOf({ ref, roles, properties, javaClass, module }: MissingArtifact): string {
   const contracts = roles.map((role) => CONTRACTS[role]);
-  const types = ['ArtifactContext', ...contracts.flatMap(({ implemented, types = [] }) => [implemented, ...types])];
+  const types = [
+    'ArtifactContext',
+    ...contracts.flatMap(({ implemented, types = [] }) => [implemented ?? [], types].flat()),
+  ];
   const [file, exported] = module.split('#');
   const stem = (exported ?? parse(file).name.split('.').at(-1)!).replace(/[^\p{L}\d_$]/gu, '');
   const capital = stem.replace(/^./u, (first) => first.toUpperCase());
@@ -105,16 +102,16 @@ function skeletonOf({ ref, roles, properties, javaClass, module }: MissingArtifa
   const methods = [...new Map(contracts.flatMap((contract) => contract.methods))].flatMap(([signature, comment]) => [
     '',
     `  /** ${comment} */`,
-    `  async ${signature} {`,
+    `  ${signature.includes('Promise<') ? 'async ' : ''}${signature} {`,
     `    throw new Error('${name}.${signature.split('(')[0]} is still a skeleton. Fill it in.');`,
     '  }',
   ]);
-  const interfaces = contracts.map(({ implemented }) => implemented).join(', ');
+  const interfaces = contracts.flatMap(({ implemented }) => implemented ?? []).join(', ');
   return [
-    `import type { ${types.sort().join(', ')} } from 'stepwell';`,
+    `import type { ${[...new Set(types)].sort().join(', ')} } from 'stepwell';`,
     '',
     commented(javaClass ? `Takes the place of the Java class ${javaClass}.` : `The job calls this "${ref}".`),
-    `${exported ? '' : 'export default '}class ${name} implements ${interfaces} {`,
+    `${exported ? '' : 'export default '}class ${name}${interfaces && ` implements ${interfaces}`} {`,
     ...(properties.length > 0 ? [`  ${commented(`context.properties holds ${properties.join(', ')}.`)}`] : []),
     '  constructor(private readonly context: ArtifactContext) {}',
     ...methods,

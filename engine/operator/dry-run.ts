@@ -33,6 +33,7 @@ export async function dryRun(order: DryRunOrder, workspace: Workspace, takeRunne
     stepProgressed: ignore,
     stepEnded: ignore,
     jobContextSaved: ignore,
+    runJob: () => Promise.reject(new Error('A dry run runs no other job.')),
     noted: (text) => void notes.push(text),
   };
   const instanceFolder = fs.mkdtempSync(join(workspace.sockets, 'dry-run-'));

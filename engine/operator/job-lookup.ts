@@ -36,6 +36,8 @@ function definitionsIn(file: string, sources?: Record<string, string>): JobDefin
 function pick(definitions: JobDefinition[], file: string, name: string | undefined): JobDefinition {
   const names = definitions.map((definition) => definition.name);
   const place = { file };
+  const outer = definitions.filter(({ inner }) => !inner);
+  if (name === undefined && outer.length === 1) return outer[0];
   if (name === undefined && names.length > 1) {
     const message = `This file holds several jobs: ${names.join(', ')}. Pick one, as in ${file}#${names[0]}.`;
     throw new Refusal('ambiguous-job', message, { place });

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { resolve } from 'node:path';
 import { explainFileError, messageOf, StepwellError } from '../errors.ts';
@@ -8,8 +9,11 @@ import type { Repository } from '../repository/repository.ts';
 import type { StepExecution } from '../runtime/executions.ts';
 import { newSocketPath } from '../storage/sockets.ts';
 import type { History } from './history.ts';
+import { innerHistory, innerIntent } from './inner-jobs.ts';
 import { findJob, findJobAgain } from './job-lookup.ts';
+import { assertAccepted, incremented } from './launch-beans.ts';
 import { type Action, actionFor, assertRestartable } from './launch-rules.ts';
+import type { InnerRun } from './live-run.ts';
 import { changedSince, namedPaths, stampFiles } from './named-files.ts';
 import { settleValues, valuesByName } from './parameter-values.ts';
 import { assertComplete, changedValues, type Intent, prepare, type Prepared } from './preparation.ts';
@@ -82,8 +86,14 @@ export class Launcher {
     return { found, values: settleValues(found.definition, { given, folder, rules }), overrides, rules };
   }
 
-  private async decideLaunch(intent: Intent, request: LaunchRequest, caller: Caller, draft: Draft): Promise<Decision> {
-    draft.intent = intent;
+  private async decideLaunch(asked: Intent, request: LaunchRequest, caller: Caller, draft: Draft): Promise<Decision> {
+    const last = (): ExecutionRecord | undefined => this.setting.repository.latestOf(asked.found.key);
+    draft.intent = asked;
+    const intent = (draft.intent = await incremented(asked, {
+      last,
+      again: request.again ?? false,
+      folder: folderOf(request, caller),
+    }));
     const { found, values, rules } = intent;
     const previous = (draft.previous = this.setting.repository.latestWith(found.key, values.parameters));
     const launchCase = { previous, rules, again: request.again ?? false };
@@ -93,6 +103,7 @@ export class Launcher {
     const prepared = (draft.prepared = prepare(intent, folderOf(request, caller), Date.now()));
     const action = await actionFor(launchCase, (completed) => this.inputsChanged(completed, intent, prepared));
     if (action === 'resume') return this.decideResume(intent, previous!, draft);
+    await assertAccepted(found.definition, prepared);
     const changed = action === 'repeat' && !request.again && previous?.status === 'COMPLETED' && isIdentified(previous);
     const notes = changed
       ? [`An input has changed since execution ${previous.executionId}, so this is a new run.`]
@@ -125,6 +136,7 @@ export class Launcher {
     const { instanceId, clock } = resumed.instance;
     const prepared = (draft.prepared = prepare(intent, resumed.workingFolder, clock));
     const { job, scope, workingFolder, files } = prepared;
+    await assertAccepted(definition, prepared);
     const instanceFolder = workspace.instanceFolder(instanceId);
     const earlierSteps = repository.attempts(instanceId).flatMap((executionId) => repository.steps(executionId));
     const { checkResume } = await import('../instance/resume-check.ts');
@@ -221,7 +233,25 @@ export class Launcher {
       runnerSocket,
       secrets: record.secrets,
     };
-    return runs.start(record, assignment, outputsOf(prepared).map(targetName), redaction);
+    return runs.start(record, assignment, {
+      targets: outputsOf(prepared).map(targetName),
+      redaction,
+      launchInner: (name, parameters) => this.launchInner(innerIntent(intent, name, parameters), record, caller),
+    });
+  }
+
+  private async launchInner(intent: Intent, parent: ExecutionRecord, { environment }: Caller): Promise<InnerRun> {
+    const { repository, history, runs } = this.setting;
+    const previous = repository.latestWith(intent.found.key, intent.values.parameters);
+    const past = innerHistory(previous, parent);
+    if (past === 'done') return { ended: Promise.resolve(history.execution(previous!.executionId)) };
+    const caller = { workingFolder: parent.workingFolder, environment, requestId: randomUUID() };
+    const request = { job: intent.found.reference, again: past === 'again' };
+    const view = await this.inTurn(intent.found.key, caller, (draft) =>
+      this.decideLaunch(intent, request, caller, draft),
+    );
+    const ended = runs.ending(view.executionId) ?? Promise.resolve(history.execution(view.executionId));
+    return { run: runs.find(view.executionId), ended };
   }
 
   private async plan(decide: (draft: Draft) => Promise<Decision>): Promise<LaunchPlan> {

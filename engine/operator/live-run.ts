@@ -3,7 +3,7 @@ import { discardWork } from '../instance/recovery.ts';
 import type { ExecutionRecord } from '../repository/records.ts';
 import type { Repository } from '../repository/repository.ts';
 import type { Assignment, Recorder, Runner, RunnerEnd } from '../runner/protocol.ts';
-import { type Failure, isRunning, type StepExecution } from '../runtime/executions.ts';
+import { type Failure, type InnerOutcome, isRunning, type StepExecution } from '../runtime/executions.ts';
 import { makeFolder } from '../storage/disk.ts';
 import { viewOf } from './execution-view.ts';
 import { filesAsLeft } from './named-files.ts';
@@ -14,6 +14,12 @@ import type { ExecutionView } from './views.ts';
 
 const REPORT_EVERY = 100;
 
+export interface InnerRun {
+  ended: Promise<ExecutionView>;
+  /** Absent if it has ended already. */
+  run?: LiveRun;
+}
+
 export interface RunSetting {
   record: ExecutionRecord;
   repository: Repository;
@@ -22,6 +28,8 @@ export interface RunSetting {
   redaction: Redaction;
   /** The outputs that no other run may write meanwhile. */
   targets: string[];
+  /** Starts a job that this one runs as a step. */
+  launchInner(name: string, parameters: Record<string, string>): Promise<InnerRun>;
   /** Called ten times a second at most, and not for the end. */
   onProgress(): void;
 }
@@ -34,6 +42,7 @@ export class LiveRun {
   private readonly log: RunLog;
   private report: NodeJS.Timeout | undefined;
   private forced = false;
+  private readonly inner = new Set<LiveRun>();
 
   constructor(private readonly setting: RunSetting) {
     this.record = setting.record;
@@ -73,6 +82,7 @@ export class LiveRun {
     this.forced ||= force;
     if (force) this.setting.runner.kill();
     else this.setting.runner.stop();
+    for (const run of this.inner) run.stop(force);
     this.record.status = 'STOPPING';
     this.say(force ? 'Forced to stop.' : 'Asked to stop.');
   }
@@ -118,12 +128,23 @@ export class LiveRun {
         this.progressed();
       },
       stepEnded: (step) => this.endStep(this.redacted(step)),
+      runJob: (name, parameters) => this.runInner(name, parameters),
       jobContextSaved: (json) => repository.saveJobContext(record.executionId, redaction.json(json)),
       noted: (text) => {
         this.save({ notes: [...record.notes, redaction.text(text)] });
         this.say(text);
       },
     };
+  }
+
+  private async runInner(name: string, parameters: Record<string, string>): Promise<InnerOutcome> {
+    const { run, ended } = await this.setting.launchInner(name, parameters);
+    if (run) this.inner.add(run);
+    if (this.record.status !== 'STARTED') run?.stop(this.forced);
+    const { executionId, status, exitStatus } = await ended;
+    this.inner.delete(run!);
+    this.say(`Job "${name}" ran as execution ${executionId}.`);
+    return { executionId, status, exitStatus };
   }
 
   private endStep(step: StepExecution): void {
@@ -141,6 +162,7 @@ export class LiveRun {
 
   private async finish(end: RunnerEnd, instanceFolder: string): Promise<void> {
     const { record, setting } = this;
+    for (const run of this.inner) run.stop(false);
     const cutShort = end.died && this.forced;
     const outcome = cutShort ? ({ status: 'STOPPED', exitStatus: 'STOPPED', failures: [] } as const) : end;
     const ended = await endOpenSteps([...this.steps.values()], instanceFolder, outcome.status, Date.now());

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import type { JobDefinition } from '../definition/definition.ts';
 import { findParameters } from '../definition/parameters.ts';
+import { pathOfResource } from '../definition/spring/resources.ts';
 import { namesSecret, type Parameter, parametersOf } from '../library/parameters.ts';
 import type { ExecutionRecord, JobParameter } from '../repository/records.ts';
 import type { Rules } from './requests.ts';
@@ -114,6 +115,8 @@ export function settleValues(definition: JobDefinition, { given, earlier, folder
     settled.set(name, parameter);
     if (literally) return;
     if (!declaration && !before && !typed.type) untyped.push(name);
+    const isFile = declaration?.type === 'input' || declaration?.type === 'output';
+    if (isFile && definition.dialect === 'spring') parameter.value = pathOfResource(parameter.value, definition.home);
     const value = (parameter.value = canonical(parameter, declaration, folder));
     const wanted = typeMismatch(value, type) ?? (declaration && declaredMismatch(value, declaration));
     if (!wanted) return;

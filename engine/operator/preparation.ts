@@ -58,6 +58,7 @@ export function prepare(
   }
   const scope: Scope = {
     parameters: { ...valuesByName(values.parameters), ...values.secrets },
+    parameterTypes: Object.fromEntries(values.parameters.map(({ name, type }) => [name, type])),
     overrides,
     systemProperties: systemPropertiesOf(definition, { clock, workingFolder }),
   };

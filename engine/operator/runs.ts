@@ -3,10 +3,9 @@ import type { ExecutionRecord } from '../repository/records.ts';
 import type { Repository } from '../repository/repository.ts';
 import type { Assignment } from '../runner/protocol.ts';
 import { isListening } from '../storage/sockets.ts';
-import { LiveRun } from './live-run.ts';
+import { LiveRun, type RunSetting } from './live-run.ts';
 import { markInterrupted } from './recovery.ts';
 import type { RunnerSupply } from './runner-supply.ts';
-import type { Redaction } from '../secrets.ts';
 import type { ExecutionView } from './views.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -38,12 +37,16 @@ export class Runs {
     return this.live.get(executionId)?.ended;
   }
 
-  start(record: ExecutionRecord, assignment: Assignment, targets: string[], redaction: Redaction): ExecutionView {
+  start(
+    record: ExecutionRecord,
+    assignment: Assignment,
+    given: Pick<RunSetting, 'targets' | 'redaction' | 'launchInner'>,
+  ): ExecutionView {
     const { repository, workspace, runners, onChange } = this.setting;
     const report = (): void => onChange(() => run.view());
     const logFile = workspace.logFile(record.executionId);
     const runner = runners.take();
-    const run: LiveRun = new LiveRun({ record, repository, runner, logFile, redaction, targets, onProgress: report });
+    const run: LiveRun = new LiveRun({ record, repository, runner, logFile, ...given, onProgress: report });
     const ended = run.run(assignment).then(() => {
       this.live.delete(record.executionId);
       report();

@@ -70,6 +70,15 @@ export class Repository {
     return executionId === null ? undefined : this.execution(executionId);
   }
 
+  /** The latest attempt of a job's newest instance. */
+  latestOf(jobKey: string): ExecutionRecord | undefined {
+    const [instanceId] = this.store.column<number | null>(
+      'SELECT max(JOB_INSTANCE_ID) FROM STEPWELL_INSTANCE WHERE JOB = ?',
+      jobKey,
+    );
+    return instanceId === null ? undefined : this.execution(this.attempts(instanceId).at(-1)!);
+  }
+
   createExecution({ instance: given, requestId, parameters, details }: NewExecution): ExecutionRecord {
     const changes: Change[] = [];
     const now = Date.now();
@@ -158,12 +167,13 @@ export class Repository {
   }
 
   /** Spring gives each partition a step execution of its own. These rows are for its users' queries alone. */
-  addPartitionRows(executionId: number, { name, partitions }: StepExecution): void {
+  addPartitionRows(executionId: number, step: StepExecution): void {
+    const partitions = step.partitions.filter(({ name }) => name !== undefined);
     const changes: Change[] = [];
     const first = this.takeIds('BATCH_STEP_EXECUTION_SEQ', changes, partitions.length);
     for (const [offset, partition] of partitions.entries()) {
       const id = { STEP_EXECUTION_ID: first + offset };
-      const place = { STEP_NAME: `${name}:partition${partition.index}`, JOB_EXECUTION_ID: executionId };
+      const place = { STEP_NAME: partition.name!, JOB_EXECUTION_ID: executionId };
       changes.push(
         { insert: 'BATCH_STEP_EXECUTION', row: { ...id, ...place, ...activityRow(partition, []) } },
         { insert: 'BATCH_STEP_EXECUTION_CONTEXT', row: { ...id, ...contextRow('{}') } },

@@ -25,3 +25,8 @@ export abstract class Row {
 
   abstract toObject(): Record<string, unknown>;
 }
+
+/** An item as a user's code sees it. */
+export function plainItem(item: unknown): unknown {
+  return item instanceof Row ? item.toObject() : item;
+}

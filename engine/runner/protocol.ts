@@ -1,6 +1,6 @@
 import type { JobDefinition } from '../definition/definition.ts';
 import type { Scope } from '../definition/model.ts';
-import type { JobOutcome, StepExecution } from '../runtime/executions.ts';
+import type { InnerOutcome, JobOutcome, StepExecution } from '../runtime/executions.ts';
 
 /** The descriptor of a pipe on which any thread can tell the host why the runner is about to die. */
 export const LAST_WORDS = 4;
@@ -48,6 +48,8 @@ export interface Recorder {
   /** The job's execution context as readable JSON, when it has changed. */
   jobContextSaved(json: string): void;
   noted(text: string): void;
+  /** For a Spring job as a step: runs another job of the file to its end. */
+  runJob(name: string, parameters: Record<string, string>): Promise<InnerOutcome>;
 }
 
 export interface RunnerEnd extends JobOutcome {

@@ -39,6 +39,7 @@ export function createRegistrar(assignment: Assignment, host: Asynchronous<Recor
       await host.stepEnded(step);
     },
     noted: host.noted,
+    runJob: host.runJob,
     pastOf: async (step) => ({
       executions: [...(executions.get(step)?.values() ?? [])],
       ranInThisExecution: ranNow.has(step),

@@ -44,6 +44,8 @@ export interface PartitionOrder {
   index: number;
   properties: Properties;
   share: unknown;
+  /** From a Spring partitioner, encoded. */
+  context?: string;
   previous: Commit | null;
   jobContext: Map<string, string>;
   /** The step's rejects over all attempts and partitions, in shared memory. */

@@ -27,6 +27,14 @@ export interface DialectPolicy {
   settlesBeforeAfterListeners: boolean;
   /** A step's reader, processor, writer or tasklet is also a listener (G8). */
   workersListen: boolean;
+  /** A step's work is bound after `beforeStep`, which may so give it values (G9). */
+  bindsAfterBeforeStep: boolean;
+  /** Each partition is a step execution: it has step listeners, and its exit code counts towards its step's. */
+  partitionsAreSteps: boolean;
+  /** A failed chunk's reads count, and so does a batchlet's one commit. */
+  countsEveryTransaction: boolean;
+  /** `beforeWrite` fires for the single items of a failed chunk too. */
+  announcesSingleWrites: boolean;
 }
 
 function policyOf(spring: boolean): DialectPolicy {
@@ -45,6 +53,10 @@ function policyOf(spring: boolean): DialectPolicy {
     forgivesAfterListeners: spring,
     settlesBeforeAfterListeners: spring,
     workersListen: spring,
+    bindsAfterBeforeStep: spring,
+    partitionsAreSteps: spring,
+    countsEveryTransaction: spring,
+    announcesSingleWrites: !spring,
   };
 }
 

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import { join, parse, relative } from 'node:path';
 import type { BuiltInWriter, Publication } from '../artifacts/built-in.ts';
+import { findBuiltIn } from '../artifacts/catalog.ts';
 import { filesDeclaredBy } from '../artifacts/declared-files.ts';
 import { checkReplaceable } from '../artifacts/files/target.ts';
-import { allSteps, type ArtifactRef, type Chunk, type Step } from '../definition/model.ts';
+import { allSteps, type ArtifactRef, type Chunk, type Step, withParts } from '../definition/model.ts';
 import { DataError, StepwellError } from '../errors.ts';
 import type { Row } from '../rows/row.ts';
 import { rowOf } from '../rows/value-row.ts';
@@ -12,7 +13,7 @@ import { classifier } from './chunk/exception-classes.ts';
 import { originOf, rejectOf } from './chunk/rejects.ts';
 import { Resources } from './chunk/resources.ts';
 import { type ChunkArtifacts, stagesOf, Unrecoverable } from './chunk/stages.ts';
-import { createChunkArtifacts } from './chunk/work.ts';
+import { createBuiltIns, createChunkArtifacts } from './chunk/work.ts';
 import type { StepTrial } from './executions.ts';
 import { annotate } from './failures.ts';
 import { Lane, surroundingsOf } from './lane.ts';
@@ -96,11 +97,18 @@ export class DryRun {
     if (processor?.builtIn === false && processor.instance.sideEffects) {
       return void trial.notes.push(`Not tried: the ${processor.name} has side effects.`);
     }
+    if (withParts([reader, chunk.processor ?? reader]).some(({ ref }) => findBuiltIn(ref)?.role === 'writer')) {
+      return void trial.notes.push('Not tried: its reader or processor writes to a file.');
+    }
     if (!artifacts.writer.builtIn) {
       trial.notes.push(`These rows would go to the ${artifacts.writer.name}, which was not called.`);
       artifacts.writer.instance = { writeItems() {} };
     }
-    const resources = new Resources(lane, artifacts, await Streams.of(lane, { ...lane.workFor(), streams: [] }));
+    const work = { properties: {}, listeners: [], body: { ...chunk, reader, writer } };
+    const { readers, writers } = await createBuiltIns(lane, work, artifacts);
+    // Only the step's own writer has been redirected, so those that its beans hold are never opened.
+    const builtIns = { readers, writers: writers.slice(0, artifacts.writer.builtIn ? 1 : 0) };
+    const resources = new Resources(lane, chunk, artifacts, await Streams.of(lane, work), builtIns);
     try {
       await resources.open();
       await this.sample(lane, chunk, artifacts, trial);

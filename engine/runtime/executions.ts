@@ -65,6 +65,8 @@ export interface Activity extends Tally {
 
 export interface PartitionExecution extends Activity {
   index: number;
+  /** In a Spring job, the name of its step execution, if it ran in this attempt. */
+  name?: string;
 }
 
 export interface StepExecution extends Activity {
@@ -88,6 +90,13 @@ export interface JobOutcome {
   restartAt: string | null;
   /** Only from a dry run. */
   trials?: StepTrial[];
+}
+
+/** How a job that was run as a step ended. */
+export interface InnerOutcome {
+  executionId: number;
+  status: BatchStatus;
+  exitStatus: string | null;
 }
 
 export interface Reject {

@@ -3,6 +3,7 @@ import type { Decision, Element, Flow, Split } from '../definition/model.ts';
 import { StepwellError } from '../errors.ts';
 import { decodeValue } from '../instance/stored-value.ts';
 import type { Branch } from './branch.ts';
+import { higherExitCode } from './dialects.ts';
 import type { EndStatus, StepExecution } from './executions.ts';
 import { runStep } from './step.ts';
 import { ended, failedBy, type Outcome, route } from './transitions.ts';
@@ -18,22 +19,37 @@ export async function runSequence(
   const { policy, signal, registrar } = branch;
   const siblings = new Map(elements.map((element) => [element.id, element]));
   const reached = new Set<Element>();
+  /** The elements that were passed over since anything last ran. */
+  const idle = new Set<Element>();
   let outcome = before;
+  /** Rule G12: it is abandoned once another step follows it, even by way of a decision or a `stop`. */
+  let failed: StepExecution | undefined;
   for (let element = first; !signal.aborted;) {
-    if (reached.has(element) && !policy.loops) {
-      const message = `"${element.id}" was reached a second time, and a JSL job may not loop. Check its transitions.`;
+    if ((reached.has(element) && !policy.loops) || idle.has(element)) {
+      const why = policy.loops ? 'nothing on the way has anything left to do' : 'a JSL job may not loop';
+      const message = `"${element.id}" was reached a second time, and ${why}. Check its transitions.`;
       return failedBy(outcome, new StepwellError('loop', message, { place: element.place }));
     }
+    // A loop of decisions must let Stop in.
+    if (reached.has(element)) await new Promise(setImmediate);
     reached.add(element);
+    if (failed && element.kind !== 'decision') await registrar.stepEnded({ ...failed, status: 'ABANDONED' });
     outcome = await runElement(branch, element, outcome);
     if (outcome.ending) return outcome;
     if (signal.aborted) break;
-    const next = route(element, outcome, policy);
-    if (typeof next !== 'string') return next;
-    if (policy.abandonsHandledFailures && outcome.steps[0]?.status === 'FAILED' && element.kind === 'step') {
-      await registrar.stepEnded({ ...outcome.steps[0], status: 'ABANDONED' });
+    if (element.kind === 'step' && outcome.passedOver) idle.add(element);
+    else idle.clear();
+    if (policy.abandonsHandledFailures && element.kind !== 'decision') {
+      failed = element.kind === 'step' && outcome.failed ? outcome.steps[0] : undefined;
     }
-    element = siblings.get(next)!;
+    const next = route(element, outcome, policy);
+    if (typeof next === 'string') {
+      element = siblings.get(next)!;
+      continue;
+    }
+    const restartsElsewhere = element.kind === 'step' && (next.ending?.restartAt ?? element.id) !== element.id;
+    if (failed && restartsElsewhere) await registrar.stepEnded({ ...failed, status: 'ABANDONED' });
+    return next;
   }
   return ended(outcome, { status: outcome.failed ? 'FAILED' : 'STOPPED' });
 }
@@ -55,13 +71,20 @@ async function runFlow(branch: Branch, flow: Flow, before: Outcome): Promise<Out
   const { ending, ...outcome } = await runSequence(branch, flow.elements, before);
   if (!branch.policy.endsOwnFlow || ending?.status === 'STOPPED' || ending?.failures) return { ...outcome, ending };
   const status = ending?.status ?? 'COMPLETED';
-  return { ...outcome, exitStatus: ending?.exitStatus ?? status, failed: status === 'FAILED' };
+  addEndCode(branch, ending?.exitStatus ?? status);
+  return { ...outcome, exitStatus: status, failed: status === 'FAILED' };
+}
+
+/** In Spring, the job's exit code is the highest with which any of its flows ended (rule G18). */
+export function addEndCode({ context }: Branch, code: string): void {
+  context.exitStatus = higherExitCode(context.exitStatus ?? code, code);
 }
 
 /** One flow of a split. It may end the job, but leads to no other flow (rule D9). */
-export function runSplitFlow(branch: Branch, flow: Flow, before: Outcome): Promise<Outcome> {
+export async function runSplitFlow(branch: Branch, flow: Flow, before: Outcome): Promise<Outcome> {
   const transitions = flow.transitions.filter(({ kind }) => kind !== 'next');
-  return runSequence(branch, [{ ...flow, transitions, next: undefined }], before);
+  const outcome = await runSequence(branch, [{ ...flow, transitions, next: undefined }], before);
+  return branch.policy.endsOwnFlow ? { ...outcome, endCode: branch.context.exitStatus } : outcome;
 }
 
 const SEVERITY: EndStatus[] = ['FAILED', 'STOPPED', 'COMPLETED'];
@@ -76,6 +99,7 @@ async function runSplit(branch: Branch, split: Split, before: Outcome): Promise<
   } else {
     for (const flow of split.flows) outcomes.push(await runSplitFlow(branch, flow, before));
   }
+  for (const { endCode } of outcomes) if (endCode) addEndCode(branch, endCode);
   const steps = outcomes.flatMap((outcome) => outcome.steps);
   const endings = outcomes.flatMap(({ ending }) => ending ?? []);
   const failures = endings.flatMap((ending) => ending.failures ?? []);
@@ -102,7 +126,7 @@ function finishedStep(step: StepExecution): FinishedStep {
 
 async function runDecision(branch: Branch, decision: Decision, before: Outcome): Promise<Outcome> {
   try {
-    const { name, instance } = await new Workshop(branch).create<Decider>(decision.decider, 'decider');
+    const { name, instance } = await new Workshop(branch).createLate<Decider>(decision.decider, 'decider');
     const exitStatus: unknown = await instance.decide(before.steps.map(finishedStep));
     if (typeof exitStatus !== 'string') {
       const message = `The ${name} must return an exit status as text, and returned ${String(exitStatus)}.`;

@@ -2,7 +2,7 @@ import { StepwellError } from '../errors.ts';
 import type { Branch } from './branch.ts';
 import type { JobOutcome } from './executions.ts';
 import { failureOf } from './failures.ts';
-import { runSequence } from './flow.ts';
+import { addEndCode, runSequence } from './flow.ts';
 import { Listeners } from './listeners.ts';
 import { type Ending, NOTHING_YET } from './transitions.ts';
 import { Workshop } from './workshop.ts';
@@ -38,7 +38,8 @@ export async function runJob(branch: Branch): Promise<JobOutcome> {
     fail(error);
   }
 
-  context.exitStatus = ending.exitStatus ?? context.exitStatus;
+  if (policy.endsOwnFlow) addEndCode(branch, ending.exitStatus ?? ending.status);
+  else context.exitStatus = ending.exitStatus ?? context.exitStatus;
   if (policy.settlesBeforeAfterListeners) context.outcome = ending.status;
   else context.outcome = ({ COMPLETED: 'STARTED', STOPPED: 'STOPPING', FAILED: 'FAILED' } as const)[ending.status];
   await listeners.tell('afterJob').catch(policy.forgivesAfterListeners ? console.error : fail);

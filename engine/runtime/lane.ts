@@ -9,6 +9,7 @@ import { blankCommit, type Checkpoints, type Commit } from '../instance/state.ts
 import { decodeValue, encodeValue } from '../instance/stored-value.ts';
 import type { Branch, PartitionParent } from './branch.ts';
 import { LiveStepContext } from './contexts.ts';
+import { higherExitCode } from './dialects.ts';
 import type { EndStatus, Failure, Progress, Tally } from './executions.ts';
 import { failureOf, isStop } from './failures.ts';
 import { Listeners } from './listeners.ts';
@@ -81,19 +82,63 @@ export class Lane {
 
   /** Substitutes the step's late values and builds its listeners. */
   async bind(partitionPlan?: Properties): Promise<StepWork> {
-    const work = this.workFor(partitionPlan);
+    const work = this.branch.policy.bindsAfterBeforeStep
+      ? this.step.bind({ partitionPlan })
+      : this.workFor(partitionPlan);
     this.context.properties = { ...work.properties };
     await this.workshop.addListeners(work.listeners, this.listeners);
     return work;
   }
 
   /** Spring finds a partition's properties in its execution context. */
-  workFor(partitionPlan?: Properties): StepWork {
+  workFor(
+    partitionPlan?: Properties,
+    stepContext: Iterable<[string, unknown]> = this.context.executionContext,
+  ): StepWork {
     return this.step.bind({
       partitionPlan,
       jobExecutionContext: this.branch.context.executionContext,
-      stepExecutionContext: new Map([...this.context.executionContext, ...Object.entries(partitionPlan ?? {})]),
+      stepExecutionContext: new Map([...Object.entries(partitionPlan ?? {}), ...stepContext]),
     });
+  }
+
+  /** Tells the listeners `beforeStep` and builds the work, in the dialect's order. */
+  async beforeStep(
+    work: StepWork,
+    partitionPlan: Properties | undefined,
+    build: (work: StepWork) => Promise<void>,
+  ): Promise<void> {
+    const { listeners } = this;
+    if (!this.branch.policy.bindsAfterBeforeStep) {
+      await build(work);
+      return listeners.tell('beforeStep');
+    }
+    const declared = listeners.of('beforeStep').length;
+    await listeners.tell('beforeStep');
+    await build(this.workFor(partitionPlan));
+    // A reader, processor, writer or tasklet that is a listener has only now become one.
+    for (const beforeStep of listeners.of('beforeStep').slice(declared)) await beforeStep();
+  }
+
+  /** Rules L5, L6 and G18. */
+  async afterStep(): Promise<void> {
+    const { context, listeners, status } = this;
+    const { settlesBeforeAfterListeners, forgivesAfterListeners } = this.branch.policy;
+    if (settlesBeforeAfterListeners) {
+      context.outcome = status;
+      context.exitStatus = higherExitCode(context.exitStatus ?? status, status);
+    } else if (status !== 'COMPLETED') {
+      context.outcome = status === 'FAILED' ? status : 'STOPPING';
+    }
+    const tell = async (): Promise<void> => {
+      for (const afterStep of listeners.of('afterStep')) {
+        const code = await afterStep();
+        if (settlesBeforeAfterListeners && typeof code === 'string') {
+          context.exitStatus = higherExitCode(context.exitStatus ?? status, code);
+        }
+      }
+    };
+    await (forgivesAfterListeners ? tell().catch(console.error) : this.attempt(tell));
   }
 
   /** Checks that the work may begin: its checkpoints still fit, and its inputs are not stale. */

@@ -2,8 +2,10 @@ import { availableParallelism } from 'node:os';
 import type { BuiltInMapper, BuiltInPlan, BuiltInProcessor } from '../artifacts/built-in.ts';
 import type { ItemProcessor, PartitionMapper, PartitionPlan } from '../artifacts/interfaces.ts';
 import { locate } from '../artifacts/locator.ts';
+import type { Partitioner } from '../artifacts/spring/interfaces.ts';
 import type { Properties, StepWork } from '../definition/model.ts';
 import { StepwellError } from '../errors.ts';
+import { gridPlan } from './grid.ts';
 import type { Lane } from './lane.ts';
 
 const MOST_PARTITIONS = 100_000;
@@ -28,7 +30,8 @@ function checked(plan: PartitionPlan, lane: Lane): Plan {
   const properties = Array.from(partitionProperties ?? [], (given) =>
     Object.fromEntries(Object.entries(given ?? {}).map(([name, value]) => [name, String(value ?? '')])),
   );
-  const wanted = Number(threads) >= 1 ? Math.floor(Number(threads)) : USUAL_THREADS;
+  const serial = lane.step.partitioning?.grid?.concurrent === false;
+  const wanted = serial ? 1 : Number(threads) >= 1 ? Math.floor(Number(threads)) : USUAL_THREADS;
   return { partitions, threads: Math.min(wanted, MOST_THREADS), properties, override: partitionsOverride };
 }
 
@@ -43,12 +46,23 @@ async function introduceReader({ workshop, branch }: Lane, { body }: StepWork): 
 
 /** The step's plan. A user's mapper runs on every attempt (rule P8); a built-in's plan is made once and `stored`. */
 export async function planPartitions(lane: Lane, work: StepWork, stored: BuiltInPlan | undefined): Promise<Plan> {
-  const { plan, mapper } = lane.step.partitioning!;
+  const { plan, mapper, grid } = lane.step.partitioning!;
   if (plan || !mapper) return checked(plan ?? { partitions: 1 }, lane);
   if (stored) return { ...checked(stored, lane), builtIn: stored };
   if (locate(mapper.ref, lane.branch.assignment.definition.home).kind === 'built-in') await introduceReader(lane, work);
-  const artifact = await lane.workshop.create<PartitionMapper, BuiltInMapper>(mapper, 'mapper');
-  if (!artifact.builtIn) return checked(await artifact.instance.mapPartitions(), lane);
-  const builtIn = await artifact.instance.mapPartitions();
+  const role = grid ? 'partitioner' : 'mapper';
+  const {
+    name,
+    instance,
+    builtIn: isBuiltIn,
+  } = await lane.workshop.createLate<Partial<PartitionMapper & Partitioner>>(mapper, role);
+  const isGrid = grid !== undefined && instance.partition !== undefined;
+  if (!isGrid && !instance.mapPartitions) {
+    throw new StepwellError('bad-artifact', `The ${name} has no partition(gridSize) method.`, { place: mapper.place });
+  }
+  if (!isGrid && !isBuiltIn) return checked(await instance.mapPartitions!(), lane);
+  const builtIn = await (isGrid
+    ? gridPlan(instance as Partitioner, grid.size)
+    : (instance as BuiltInMapper).mapPartitions());
   return { ...checked(builtIn, lane), builtIn };
 }

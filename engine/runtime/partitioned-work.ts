@@ -2,7 +2,9 @@ import type { PartitionAnalyzer, PartitionReducer } from '../artifacts/interface
 import type { StepWork } from '../definition/model.ts';
 import { tallyFor } from '../instance/recovery.ts';
 import type { Commit } from '../instance/state.ts';
+import { decodeValue } from '../instance/stored-value.ts';
 import type { PartitionParent } from './branch.ts';
+import { higherExitCode } from './dialects.ts';
 import type { PartitionExecution } from './executions.ts';
 import type { Lane } from './lane.ts';
 import { type Plan, planPartitions } from './partition-plan.ts';
@@ -79,7 +81,7 @@ export class PartitionedWork implements Work {
   private waitingPartition(index: number, { builtIn }: Plan): PartitionExecution {
     const commit = this.record.saved.partitions.get(index);
     const tally = tallyFor(this.lane.context.stepExecutionId, commit);
-    if (builtIn) tally.progress ??= { done: 0, total: builtIn.sizes[index] };
+    if (builtIn?.sizes.length) tally.progress ??= { done: 0, total: builtIn.sizes[index] };
     const now = Date.now();
     return commit?.end?.status === 'COMPLETED'
       ? { index, ...tally, ...commit.end, startTime: now, endTime: now }
@@ -93,7 +95,9 @@ export class PartitionedWork implements Work {
   ): Promise<void> {
     const { lane, record, analyzer } = this;
     const { index } = partition;
+    const { grid } = lane.step.partitioning!;
     Object.assign(partition, { status: 'STARTED', startTime: Date.now() });
+    if (grid) partition.name = `${grid.worker}:${plan.builtIn?.names?.[index] ?? `partition${index}`}`;
     let refused = false;
     const parent: PartitionParent = {
       committed: async (commit, collected) => {
@@ -114,6 +118,7 @@ export class PartitionedWork implements Work {
       index,
       properties: plan.properties[index] ?? {},
       share: plan.builtIn?.shares[index],
+      context: plan.builtIn?.contexts?.[index],
       previous: record.saved.partitions.get(index) ?? null,
       jobContext,
       rejected: lane.rejected,
@@ -122,6 +127,8 @@ export class PartitionedWork implements Work {
     const { status, exitStatus } = commit.end!;
     await parent.progressed(commit.tally);
     Object.assign(partition, { status, exitStatus, endTime: Date.now() });
+    if (lane.branch.policy.partitionsAreSteps)
+      lane.context.exitStatus = higherExitCode(lane.context.exitStatus ?? exitStatus, exitStatus);
     // Many partitions often meet one fault.
     const known = new Set(lane.failures.map(({ message }) => message));
     if (!refused) lane.failures.push(...failures.filter(({ message }) => !known.has(message)));
@@ -143,9 +150,10 @@ export class PartitionedWork implements Work {
 
   private finishedWork(plan: Plan): FinishedWork[] {
     const { lane, record } = this;
-    return this.partitions.map(({ index }) => ({
-      work: lane.workFor(plan.properties[index] ?? {}),
-      commit: record.saved.partitions.get(index)!,
-    }));
+    return this.partitions.map(({ index }) => {
+      const commit = record.saved.partitions.get(index)!;
+      const context = (decodeValue(commit.executionContext) ?? []) as Iterable<[string, unknown]>;
+      return { work: lane.workFor(plan.properties[index] ?? {}, context), commit };
+    });
   }
 }

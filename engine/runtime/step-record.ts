@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Publication } from '../artifacts/built-in.ts';
-import { filesDeclaredBy, foreseenArtifacts, whereKnown } from '../artifacts/declared-files.ts';
-import { locate } from '../artifacts/locator.ts';
+import { filesDeclaredBy, foreseenArtifacts, whereKnown, writesByBuiltIns } from '../artifacts/declared-files.ts';
 import { stepDigest } from '../artifacts/settings-digest.ts';
 import type { Step } from '../definition/model.ts';
 import { StepwellError } from '../errors.ts';
@@ -25,7 +24,7 @@ import { stagingTagOf } from './workshop.ts';
 function effectsOf(step: Step, branch: Branch): StepState['effects'] {
   const [body] = whereKnown(() => [step.bind({}).body]);
   if (body?.kind !== 'chunk') return 'opaque';
-  return locate(body.writer.ref, branch.assignment.definition.home).kind === 'built-in' ? 'staged' : 'written';
+  return writesByBuiltIns(body.writer, branch.assignment.definition.home) ? 'staged' : 'written';
 }
 
 /** A step's part of the instance's commit log, kept by the thread that runs the step. */

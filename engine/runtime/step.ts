@@ -3,7 +3,6 @@ import { StepwellError } from '../errors.ts';
 import { type Commit, commitsOf, hasRows, type SavedStep } from '../instance/state.ts';
 import { decodeValue, readableJson } from '../instance/stored-value.ts';
 import type { Branch, StepPast } from './branch.ts';
-import { higherExitCode } from './dialects.ts';
 import { type BatchStatus, type StepExecution, sumOf, type Tally } from './executions.ts';
 import { Lane } from './lane.ts';
 import { PartitionedWork } from './partitioned-work.ts';
@@ -78,7 +77,7 @@ class StepRun {
     await lane.watched(report, async () => {
       await lane.attempt(() => this.runWork());
       if (!policy.afterStepPrecedesClose) await this.finishWork();
-      await this.afterStep();
+      await lane.afterStep();
       if (policy.afterStepPrecedesClose) await this.finishWork();
     });
     return this.end();
@@ -86,15 +85,12 @@ class StepRun {
 
   private async runWork(): Promise<void> {
     const { lane, record } = this;
-    const work = await lane.bind();
-    if (lane.step.partitioning) {
-      this.work = this.partitioned = new PartitionedWork(lane, record, work);
-    } else {
+    await lane.beforeStep(await lane.bind(), undefined, async (work) => {
+      if (lane.step.partitioning) return void (this.work = this.partitioned = new PartitionedWork(lane, record, work));
       // An earlier attempt may have failed only at the rename, or after it.
       if (!record.isAssembled) this.work = await prepareWork(lane, work);
       this.publish = () => record.publish(lane.durable, () => assembleOutputs(lane, [{ work, commit: lane.durable }]));
-    }
-    await lane.listeners.tell('beforeStep');
+    });
     if (lane.branch.signal.aborted) lane.stopped = true;
     else await this.work?.run();
   }
@@ -103,28 +99,6 @@ class StepRun {
     const { lane } = this;
     await lane.attempt(async () => this.work?.close?.());
     if (lane.status === 'COMPLETED' && this.publish) await lane.attempt(this.publish);
-  }
-
-  /** Rules L5, L6 and G18. */
-  private async afterStep(): Promise<void> {
-    const { lane } = this;
-    const { context, listeners, status } = lane;
-    const { settlesBeforeAfterListeners, forgivesAfterListeners } = lane.branch.policy;
-    if (settlesBeforeAfterListeners) {
-      context.outcome = status;
-      context.exitStatus ??= status;
-    } else if (status !== 'COMPLETED') {
-      context.outcome = status === 'FAILED' ? status : 'STOPPING';
-    }
-    const tell = async (): Promise<void> => {
-      for (const afterStep of listeners.of('afterStep')) {
-        const code = await afterStep();
-        if (settlesBeforeAfterListeners && typeof code === 'string') {
-          context.exitStatus = higherExitCode(context.exitStatus ?? status, code);
-        }
-      }
-    };
-    await (forgivesAfterListeners ? tell().catch(console.error) : lane.attempt(tell));
   }
 
   private async end(): Promise<StepExecution> {

@@ -1,4 +1,5 @@
 import type { ItemStream } from '../artifacts/interfaces.ts';
+import { asStream } from '../artifacts/spring/streams.ts';
 import type { StepWork } from '../definition/model.ts';
 import type { Lane } from './lane.ts';
 
@@ -10,7 +11,10 @@ export class Streams {
 
   static async of(lane: Lane, { streams: refs = [] }: StepWork): Promise<Streams> {
     const streams = new Streams(lane.context.executionContext);
-    for (const ref of refs) streams.add((await lane.workshop.create<ItemStream>(ref, 'stream')).instance);
+    for (const [index, ref] of refs.entries()) {
+      const { builtIn, instance } = await lane.workshop.create<ItemStream>(ref, 'stream');
+      if (!builtIn) streams.add(asStream(instance, `stream${index}.checkpoint`));
+    }
     return streams;
   }
 

@@ -1,5 +1,6 @@
 import type { Element } from '../definition/model.ts';
 import { StepwellError } from '../errors.ts';
+import { matches } from '../wildcards.ts';
 import type { DialectPolicy } from './dialects.ts';
 import type { EndStatus, Failure, StepExecution } from './executions.ts';
 import { failureOf } from './failures.ts';
@@ -23,6 +24,8 @@ export interface Outcome {
   /** The step had completed in an earlier attempt and did not run. */
   passedOver?: boolean;
   ending?: Ending;
+  /** From a flow on another thread: the highest exit code with which its own flows ended. */
+  endCode?: string | null;
 }
 
 export const NOTHING_YET: Outcome = { exitStatus: 'COMPLETED', failed: false, steps: [] };
@@ -33,19 +36,6 @@ export function ended(before: Outcome, ending: Ending): Outcome {
 
 export function failedBy(before: Outcome, error: unknown, step = ''): Outcome {
   return ended(before, { status: 'FAILED', failures: [failureOf(error, step)] });
-}
-
-/** Rule T4: `*` is any run, `?` one character. Linear passes, so that no pattern can stall. */
-export function matches(pattern: string, exitStatus: string): boolean {
-  const [wanted, text] = [[...pattern], [...exitStatus]];
-  let reached = text.map(() => false);
-  reached.unshift(true);
-  for (const sign of wanted) {
-    const first = reached.indexOf(true);
-    const fits = (end: number): boolean => end > 0 && reached[end - 1] && (sign === '?' || sign === text[end - 1]);
-    reached = reached.map((_, end) => (sign === '*' ? first >= 0 && end >= first : fits(end)));
-  }
-  return reached[text.length];
 }
 
 /** Where control goes after an element: to the sibling of that id, or out of the flow with that outcome. */

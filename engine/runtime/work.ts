@@ -1,7 +1,9 @@
 import type { BuiltInWriter, Publication } from '../artifacts/built-in.ts';
+import { builtInsOf } from '../artifacts/declared-files.ts';
 import type { Batchlet, ItemWriter, Tasklet } from '../artifacts/interfaces.ts';
 import type { ArtifactRef, StepWork } from '../definition/model.ts';
 import type { Commit } from '../instance/state.ts';
+import { writerCheckpoints } from './chunk/groups.ts';
 import { prepareChunkWork } from './chunk/work.ts';
 import type { Lane } from './lane.ts';
 import { Streams } from './streams.ts';
@@ -28,7 +30,9 @@ async function stoppable<T>(lane: Lane, artifact: Pick<Batchlet, 'stop'>, action
 
 async function prepareBatchlet(lane: Lane, ref: ArtifactRef): Promise<Work> {
   const { workshop, context, tally } = lane;
-  const { instance } = await workshop.create<Batchlet>(ref, 'batchlet');
+  const { instance, builtIn } = await workshop.create<Batchlet>(ref, 'batchlet');
+  // In a Spring job a built-in batchlet stands for a tasklet, which has one transaction.
+  const counted = builtIn && lane.branch.policy.countsEveryTransaction;
   async function process(): Promise<void> {
     const exitStatus = await stoppable(lane, instance, async () => instance.process());
     if (typeof exitStatus === 'string') context.exitStatus ??= exitStatus;
@@ -42,6 +46,7 @@ async function prepareBatchlet(lane: Lane, ref: ArtifactRef): Promise<Work> {
   return {
     async run() {
       await lane.attempt(process);
+      if (counted) tally.counts[lane.status === 'FAILED' ? 'rollback' : 'commit']++;
       const commit = { ...lane.snapshot(), outputs: lane.status === 'COMPLETED' ? workshop.outputs : [] };
       // Rule P5: the collector runs even if `process` threw.
       if (lane.collector) await lane.save(commit);
@@ -90,7 +95,7 @@ export async function prepareWork(lane: Lane, work: StepWork): Promise<Work> {
   const { body } = work;
   switch (body.kind) {
     case 'chunk':
-      return prepareChunkWork(lane, body, await Streams.of(lane, work));
+      return prepareChunkWork(lane, work, body);
     case 'batchlet':
       return prepareBatchlet(lane, body.batchlet);
     case 'tasklet':
@@ -107,15 +112,20 @@ export interface FinishedWork {
 export async function assembleOutputs(lane: Lane, finished: readonly FinishedWork[]): Promise<Publication[]> {
   const groups = new Map<string, { ref: ArtifactRef; pieces: NonNullable<Commit['builtInWriter']>[] }>();
   for (const { work, commit } of finished) {
-    if (work.body.kind !== 'chunk' || !commit.builtInWriter) continue;
-    const ref = work.body.writer;
-    const key = JSON.stringify([ref.ref, ref.properties]);
-    if (!groups.has(key)) groups.set(key, { ref, pieces: [] });
-    groups.get(key)!.pieces.push(commit.builtInWriter);
+    if (!commit.builtInWriter) continue;
+    const writers = builtInsOf(work, 'writer', lane.branch.assignment.definition.home);
+    for (const [index, piece] of writerCheckpoints(commit.builtInWriter, writers.length).entries()) {
+      const ref = writers[index];
+      const key = JSON.stringify([ref.ref, ref.properties]);
+      if (!groups.has(key)) groups.set(key, { ref, pieces: [] });
+      groups.get(key)!.pieces.push(piece);
+    }
   }
   const publications = finished.flatMap(({ commit }) => commit.outputs);
   for (const { ref, pieces } of groups.values()) {
-    const writer = await lane.workshop.create<ItemWriter, BuiltInWriter>(ref, 'writer');
+    // A bean is one instance for a whole step, and here each partition's values need their own.
+    const own = ref.bean ? { ...ref, bean: { ...ref.bean, identity: {} } } : ref;
+    const writer = await lane.workshop.create<ItemWriter, BuiltInWriter>(own, 'writer');
     if (writer.builtIn) publications.push(...(await writer.instance.assemble(pieces)));
   }
   return publications;

@@ -36,3 +36,33 @@ export const properties = (entries) =>
     .join('')}</properties>`;
 export const parameter = (name) => `#{jobParameters['${name}']}`;
 export const property = (name) => `#{jobProperties['${name}']}`;
+
+/** The batch namespace is the default one, and `b:` is that of beans. */
+export const spring = (...content) =>
+  `<b:beans xmlns="http://www.springframework.org/schema/batch" ${['b beans', 'p p', 'c c', 'u util', 'x context']
+    .map((pair) => pair.replace(/(.) (.*)/, 'xmlns:$1="http://www.springframework.org/schema/$2"'))
+    .join(' ')}>${content.join('\n')}</b:beans>`;
+export const task = (id, attributes = '', content = '', ref = 't') =>
+  `<step id="${id}" ${attributes}><tasklet ref="${ref}"/>${content}</step>`;
+export const springChunk = (attributes = 'commit-interval="2"', content = '') =>
+  `<step id="s"><tasklet><chunk reader="r" writer="w" ${attributes}>${content}</chunk></tasklet></step>`;
+/** One of Spring's own classes, whose package does not matter. */
+export const stock = (name, attributes = '', content = '') =>
+  `<b:bean class="org.springframework.batch.item.${name}" ${attributes}>${content}</b:bean>`;
+export const holding = (name, content) => `<b:property name="${name}">${content}</b:property>`;
+
+export function flatReader(
+  attributes,
+  tokenizer = stock('DelimitedLineTokenizer', 'p:names="id,n"'),
+  mapper = stock('BeanWrapperFieldSetMapper'),
+) {
+  const lineMapper = stock(
+    'DefaultLineMapper',
+    '',
+    holding('lineTokenizer', tokenizer) + holding('fieldSetMapper', mapper),
+  );
+  return stock('FlatFileItemReader', attributes, holding('lineMapper', lineMapper));
+}
+
+export const flatWriter = (attributes, aggregator = stock('DelimitedLineAggregator')) =>
+  stock('FlatFileItemWriter', attributes, holding('lineAggregator', aggregator));

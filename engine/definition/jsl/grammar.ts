@@ -1,5 +1,5 @@
 import type { XmlElement } from '../definition.ts';
-import { type Grammar, type Shape, checkShape } from '../grammar.ts';
+import { type Grammar, checkShape, each } from '../grammar.ts';
 import type { Reading } from '../reading.ts';
 
 export const JSL_NAMESPACES = ['https://jakarta.ee/xml/ns/jakartaee', 'http://xmlns.jcp.org/xml/ns/javaee', ''];
@@ -9,8 +9,6 @@ export const TRANSITIONS = ['next', 'end', 'fail', 'stop'];
 const PARTITION_ARTIFACTS = ['collector', 'analyzer', 'reducer'];
 const EXCEPTION_LISTS = ['skippable', 'retryable', 'no-rollback'].map((kind) => `${kind}-exception-classes`);
 const ARTIFACTS = ['listener', 'batchlet', 'reader', 'processor', 'writer', 'checkpoint-algorithm', 'mapper'];
-
-const each = (names: string[], shape: Shape): Grammar => Object.fromEntries(names.map((name) => [name, shape]));
 
 /** The standard's schema, widened by rules D2 to D6 and D8: children may stand in any order. */
 export const JSL_GRAMMAR: Grammar = {

@@ -1,24 +1,14 @@
-import { didYouMean } from '../../suggestion.ts';
 import type { XmlElement } from '../definition.ts';
 import { childOf, childrenOf } from '../grammar.ts';
 import type { Element, Flow, Job, Step, Transition } from '../model.ts';
 import { Reading, filled } from '../reading.ts';
-import { type Route, checkIds, checkTargets } from '../routes.ts';
+import { type Route, checkIds, checkTargets, idOf } from '../routes.ts';
 import type { Value } from '../value.ts';
 import { ELEMENTS, TRANSITIONS, checkGrammar } from './grammar.ts';
 import { readArtifact, readListeners, readPartitioning, readWork } from './step.ts';
 import { Substitution } from './substitution.ts';
 
 type Routing = Pick<Element, 'id' | 'next' | 'transitions' | 'place'>;
-
-function idOf({ attributes, place }: XmlElement, reading: Reading): string {
-  const id = attributes.id?.trim();
-  if (id !== undefined && !/^[\p{L}_][\p{L}\p{M}\p{N}_.-]*$/u.test(id)) {
-    const message = `"${id}" cannot be an id. Start with a letter, and use only letters, digits, "_", "-" and ".".`;
-    reading.error('bad-value', message, place);
-  }
-  return id ?? '';
-}
 
 /** Reads a job's elements, and keeps the routes between them for checking once all are known. */
 class ElementReader {
@@ -141,12 +131,8 @@ function checkStart(first: Element | undefined, reading: Reading): void {
 export function readJslJob(root: XmlElement, reading: Reading): Job {
   checkGrammar(root, reading);
   const outside = new Substitution(reading);
-  const overrides = reading.scope?.overrides ?? {};
-  const at = outside.inside(childOf(root, 'properties'), overrides);
-  for (const name of Object.keys(overrides).filter((given) => !at.properties.has(given))) {
-    const message = `The job has no property "${name}" to set.${didYouMean(name, [...at.properties.keys()])}`;
-    reading.error('unknown-property', message, root.place);
-  }
+  const at = outside.inside(childOf(root, 'properties'), reading.scope?.overrides);
+  reading.checkOverrides([...at.properties.keys()], root.place);
   const reader = new ElementReader(at);
   const job: Job = {
     name: idOf(root, reading),

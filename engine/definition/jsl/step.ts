@@ -1,11 +1,9 @@
 import type { XmlElement } from '../definition.ts';
 import { childOf, childrenOf } from '../grammar.ts';
 import type { ArtifactRef, Chunk, ExceptionClasses, Partitioning, Properties, StepWork } from '../model.ts';
-import { type ArtifactRole, filled } from '../reading.ts';
+import { type ArtifactRole, MAX_PARTITIONS, filled } from '../reading.ts';
 import { OPEN } from '../value.ts';
 import type { Substitution } from './substitution.ts';
-
-export const MAX_PARTITIONS = 10_000;
 
 export function readArtifact(element: XmlElement, role: ArtifactRole, at: Substitution): ArtifactRef {
   const ref = at.required(element, 'ref');

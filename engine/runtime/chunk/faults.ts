@@ -1,3 +1,4 @@
+import { authorOf } from '../../artifacts/spring/blame.ts';
 import type { Chunk } from '../../definition/model.ts';
 import { DataError } from '../../errors.ts';
 import { annotate, isStop } from '../failures.ts';
@@ -23,8 +24,8 @@ export class Rollback {
 
 /** Deals with an error from a read, process or write call, as the dialect's judge decides. */
 export class Faults {
-  /** Skip listeners' calls that wait for the commit (rule G16). */
-  readonly deferred: (() => Promise<void>)[] = [];
+  /** Skip listeners' calls that wait for the commit (rule G16), in the order in which they are made. */
+  readonly deferred: Record<Phase, (() => Promise<void>)[]> = { process: [], write: [], read: [] };
   /** Failures since the last commit: by item when processing, else by phase. */
   readonly attempts = new Map<unknown, number>();
   private readonly lane: Lane;
@@ -42,7 +43,7 @@ export class Faults {
     this.lane = lane;
     this.transaction = transaction;
     this.stages = stages;
-    this.judge = JUDGES[lane.branch.job.dialect](chunk);
+    this.judge = JUDGES[lane.branch.job.dialect](chunk, artifacts.skipPolicy);
     this.builtIn = { read: reader.builtIn, process: processor?.builtIn ?? false, write: writer.builtIn };
     this.skipLimit = chunk.skipLimit;
     this.skips = reader.builtIn ? lane.rejected : new Int32Array(1);
@@ -55,7 +56,7 @@ export class Faults {
       const verdict = this.decide(phase, error, repeated);
       if (verdict === 'skip' || verdict === 'skip-and-replay') {
         const items = this.reject(phase, error);
-        if (this.heard) await this.announceSkip(phase, error, items);
+        if (this.heard) await this.announceSkip(phase, error, items, verdict);
         if (verdict === 'skip-and-replay') throw new Rollback(phase, error, verdict);
         if (phase !== 'write' || this.transaction.outputs.length === 0) return SKIPPED;
       } else {
@@ -94,10 +95,20 @@ export class Faults {
       return !limitReached;
     };
     const singledOut = phase === 'write' && this.singledOut(error) !== undefined;
-    const fault = { phase, error, attempts, isolated: transaction.isolated, singledOut, repeated, claimSkip };
-    const verdict = this.builtIn[phase] && !(error instanceof DataError) ? 'fail' : this.judge(fault);
+    const fault = {
+      phase,
+      error,
+      attempts,
+      isolated: transaction.isolated,
+      singledOut,
+      repeated,
+      skips: this.skips[0],
+      claimSkip,
+    };
+    const isOurs = authorOf(error, this.builtIn[phase] ? 'built-in' : 'user') === 'built-in';
+    const verdict = isOurs && !(error instanceof DataError) ? 'fail' : this.judge(fault);
     if (verdict !== 'fail') return verdict;
-    const concernsRow = inputs.length === 1 && (error instanceof DataError || !this.builtIn[phase]);
+    const concernsRow = inputs.length === 1 && (error instanceof DataError || !isOurs);
     const origin = concernsRow ? originOf(transaction.inputs[inputs[0]]) : null;
     annotate(error, { origin, remedy: this.remedy(error, limitReached) });
     throw error;
@@ -132,7 +143,7 @@ export class Faults {
     return phase === 'write' ? transaction.withdraw(this.singledOut(error)) : items;
   }
 
-  private async announceSkip(phase: Phase, error: unknown, items: unknown[]): Promise<void> {
+  private async announceSkip(phase: Phase, error: unknown, items: unknown[], verdict: Verdict): Promise<void> {
     const { listeners, branch } = this.lane;
     const plain = items.map(this.stages.plain);
     const announce = (): Promise<void> => {
@@ -140,7 +151,7 @@ export class Faults {
       if (phase === 'process') return listeners.tell('onSkipProcessItem', plain[0], error);
       return listeners.tell('onSkipWriteItem', plain, error);
     };
-    if (branch.policy.cachesChunks) this.deferred.push(announce);
+    if (branch.policy.cachesChunks && !(phase === 'process' && verdict === 'skip')) this.deferred[phase].push(announce);
     else await announce();
   }
 

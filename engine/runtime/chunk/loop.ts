@@ -43,11 +43,13 @@ export class ChunkLoop {
     this.chunk = chunk;
     this.resources = resources;
     this.algorithm = algorithm;
-    this.stages = stagesOf(artifacts, lane);
     this.transaction = new Transaction({ readsWholeFirst: cachesChunks });
+    this.stages = stagesOf(artifacts, lane, this.transaction);
     this.faults = new Faults(lane, chunk, artifacts, this.stages, this.transaction);
     this.committer = new Committer(lane, resources);
-    this.replay = cachesChunks ? new Caching(resources) : new Rereading(resources, this.committer, this.faults);
+    this.replay = cachesChunks
+      ? new Caching(resources, this.committer, chunk.processOnce ?? false)
+      : new Rereading(resources, this.committer, this.faults);
     this.pulse = lane.branch.pulse;
     this.beat = this.pulse[0];
     this.watchesItems = algorithm !== undefined || chunk.timeLimit > 0 || !chunk.bufferItems;
@@ -125,7 +127,7 @@ export class ChunkLoop {
   /** A chunk that read nothing writes nothing; one whose items were all filtered writes an empty list (rules C6, C8). */
   private write(): Wait {
     const { transaction } = this;
-    if (transaction.outputs.length === 0 && (transaction.size === 0 || !this.chunk.bufferItems)) return;
+    if (transaction.outputs.length === 0 && (!transaction.hadItems || !this.chunk.bufferItems)) return;
     try {
       const written = this.stages.writer.writeItems(transaction.outputs);
       if (!isPending(written)) return transaction.flush();
@@ -181,7 +183,7 @@ export class ChunkLoop {
 
   private async commitDurably(): Promise<void> {
     const { committer, replay, faults, lane } = this;
-    for (const announce of faults.deferred.splice(0)) await announce();
+    for (const announce of Object.values(faults.deferred).flatMap((calls) => calls.splice(0))) await announce();
     if (!lane.branch.policy.afterChunkFollowsCommit) await lane.listeners.tell('afterChunk');
     const checkpoints = replay.owesItems ? undefined : await this.usersCheckpoints();
     committer.count(this.transaction);
@@ -208,6 +210,11 @@ export class ChunkLoop {
     await this.algorithm?.endCheckpoint?.();
   }
 
+  private countFailedChunk(): void {
+    const { size, dropped } = this.transaction;
+    this.lane.tally.counts.read += size + dropped + this.replay.owed;
+  }
+
   /** Rules E8 and C11. Returns only if the chunk is to run again. */
   private async rollBack(thrown: unknown): Promise<void> {
     const { lane, replay } = this;
@@ -221,6 +228,7 @@ export class ChunkLoop {
       lane.branch.signal.throwIfAborted();
       return replay.resume();
     }
+    if (lane.branch.policy.countsEveryTransaction) this.countFailedChunk();
     const logOther = (other: unknown): void => void (other !== error && console.error(other));
     await this.committer.catchUp().catch(logOther);
     if (!lane.branch.policy.afterStepPrecedesClose) await this.resources.close().catch(logOther);

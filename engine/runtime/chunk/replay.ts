@@ -9,6 +9,8 @@ export interface Replay {
   readonly pending: boolean;
   /** Whether items have been read that no transaction has taken up: until one has, no checkpoint can be taken. */
   readonly owesItems: boolean;
+  /** How many such items there are. */
+  readonly owed: number;
   /** Runs before the chunk's `onError` listeners. */
   undo(transaction: Transaction, rollback: Rollback): Promise<void>;
   /** Runs after them. */
@@ -21,6 +23,7 @@ export interface Replay {
 /** JSL: close, reopen at the last checkpoint, and read the failed chunk's items again one by one (rules E8, E9). */
 export class Rereading implements Replay {
   readonly owesItems = false;
+  readonly owed = 0;
   private singles = 0;
   private readonly resources: Resources;
   private readonly committer: Committer;
@@ -58,17 +61,28 @@ export class Rereading implements Replay {
   }
 }
 
+type Carried = Pick<Transaction, 'rejects' | 'unreadable' | 'dropped' | 'filtered'>;
+
+const nothingCarried = (): Carried => ({ rejects: [], unreadable: 0, dropped: 0, filtered: 0 });
+
 /** Spring: nothing is read again; the chunk's items come from memory, all at once or one by one (rules G15, G16). */
 export class Caching implements Replay {
   pending = false;
-  private backlog: unknown[] = [];
+  /** Each item, with what processing it gave if it is not to be processed again. */
+  private backlog: [item: unknown, result: unknown][] = [];
   private isolate = false;
-  /** Items that were skipped stay so through a rollback, and are counted by the next commit. */
-  private carried: Pick<Transaction, 'rejects' | 'unreadable' | 'dropped'> = { rejects: [], unreadable: 0, dropped: 0 };
-  private readonly resources: Resources;
+  /** Items that were skipped or filtered stay so through a rollback, and are counted by the next commit. */
+  private carried = nothingCarried();
+  private filteredBefore = 0;
 
-  constructor(resources: Resources) {
-    this.resources = resources;
+  constructor(
+    private readonly resources: Resources,
+    private readonly committer: Committer,
+    private readonly processesOnce: boolean,
+  ) {}
+
+  get owed(): number {
+    return this.backlog.length;
   }
 
   get owesItems(): boolean {
@@ -76,13 +90,26 @@ export class Caching implements Replay {
   }
 
   async undo(transaction: Transaction, { isolate }: Rollback): Promise<void> {
-    const { inputs, size, skipped, rejects, unreadable, dropped } = transaction;
-    const kept = inputs.slice(0, size).filter((_, index) => !skipped.includes(index));
-    this.backlog = [...kept, ...this.backlog];
-    this.carried = { rejects, unreadable, dropped: dropped + size - kept.length };
-    this.isolate ||= isolate;
+    const { inputs, size, cursor, outputs, sources, rejects, unreadable, dropped } = transaction;
+    const skipped = new Set(transaction.skipped);
+    const results = new Map(outputs.map((result, index) => [sources[index], result]));
+    // After the write, nothing tells a filtered item from a written one, so all are processed again.
+    const isFlushed = transaction.written > 0;
+    const filtered = isFlushed ? this.filteredBefore : transaction.filtered;
+    const kept = [...inputs.keys()].filter(
+      (index) => index < size && !skipped.has(index) && (index >= cursor || results.has(index) || isFlushed),
+    );
+    const again = kept.map((index): [unknown, unknown] => [
+      inputs[index],
+      this.processesOnce ? results.get(index) : undefined,
+    ]);
+    this.backlog = [...again, ...this.backlog];
+    this.carried = { rejects, unreadable, dropped: dropped + size - kept.length, filtered };
     this.pending = true;
-    this.resources.rewindWriter();
+    this.resources.rewindWriters();
+    // The writers' marks are about to run ahead of the reader's, so the last whole commit is saved first.
+    if (isolate && !this.isolate) await this.committer.catchUp();
+    this.isolate ||= isolate;
   }
 
   async resume(): Promise<void> {}
@@ -90,13 +117,17 @@ export class Caching implements Replay {
   begin(transaction: Transaction): void {
     const items = this.backlog.splice(0, this.isolate ? 1 : Infinity);
     transaction.begin(items.length, this.isolate);
-    for (const item of items) transaction.take(item);
+    for (const [item] of items) transaction.take(item);
     Object.assign(transaction, this.carried);
-    this.carried = { rejects: [], unreadable: 0, dropped: 0 };
+    for (const [, result] of items) if (result !== undefined) transaction.keep(result);
+    this.filteredBefore = this.carried.filtered;
+    this.carried = nothingCarried();
   }
 
   committed(): void {
+    this.filteredBefore = 0;
     this.pending = this.owesItems;
     this.isolate &&= this.pending;
+    if (this.pending) this.resources.markWriters();
   }
 }

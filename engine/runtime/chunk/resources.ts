@@ -1,23 +1,39 @@
-import type { BuiltInReader } from '../../artifacts/built-in.ts';
-import type { ItemStream } from '../../artifacts/interfaces.ts';
+import type { BuiltInReader, BuiltInWriter } from '../../artifacts/built-in.ts';
+import { writesByBuiltIns } from '../../artifacts/declared-files.ts';
+import type { ItemReader, ItemStream, ItemWriter } from '../../artifacts/interfaces.ts';
+import type { Chunk } from '../../definition/model.ts';
 import { type Place, StepwellError } from '../../errors.ts';
 import type { Checkpoints } from '../../instance/state.ts';
 import { decodeValue, encodeValue } from '../../instance/stored-value.ts';
+import type { Columns } from '../../rows/columns.ts';
 import { annotate } from '../failures.ts';
 import type { Lane } from '../lane.ts';
 import { closeAll, type Streams } from '../streams.ts';
+import { type ReaderGroup, readerGroup, type WriterGroup, writerGroup } from './groups.ts';
 import type { ChunkArtifacts } from './stages.ts';
+
+/** The step's own reader and writer come first, where they are built-ins. */
+export interface BuiltIns {
+  readers: BuiltInReader[];
+  writers: BuiltInWriter[];
+}
 
 /** Opens, checkpoints and closes a chunk step's reader, writer and streams, in the order of rule C1. */
 export class Resources {
   private readonly lane: Lane;
   private readonly artifacts: ChunkArtifacts;
   private readonly streams: Streams;
+  private readonly readers: ReaderGroup | undefined;
+  private readonly writers: WriterGroup | undefined;
+  private readonly writesByBuiltIns: boolean;
   /** Those that are opened as streams, and not with a checkpoint. */
   private readonly streamed = new Set<object>();
   private readonly opened: Pick<ItemStream, 'close'>[] = [];
 
-  constructor(lane: Lane, artifacts: ChunkArtifacts, streams: Streams) {
+  constructor(lane: Lane, chunk: Chunk, artifacts: ChunkArtifacts, streams: Streams, { readers, writers }: BuiltIns) {
+    this.readers = readerGroup(readers);
+    this.writers = writerGroup(writers);
+    this.writesByBuiltIns = writesByBuiltIns(chunk.writer, lane.branch.assignment.definition.home);
     this.lane = lane;
     this.artifacts = artifacts;
     this.streams = streams;
@@ -37,8 +53,7 @@ export class Resources {
 
   /** Whether going back to any checkpoint undoes all that came after it. */
   get areRewindable(): boolean {
-    const { reader, writer } = this.artifacts;
-    return reader.builtIn && writer.builtIn && !this.hasSideEffects && this.streams.isEmpty;
+    return this.artifacts.reader.builtIn && this.writesByBuiltIns && !this.hasSideEffects && this.streams.isEmpty;
   }
 
   get hasSideEffects(): boolean {
@@ -48,25 +63,38 @@ export class Resources {
 
   /** Opens everything at the last durable commit. */
   async open(): Promise<void> {
-    const { lane, streamed } = this;
+    const { lane, readers } = this;
     const { reader, processor, writer } = this.artifacts;
     const { durable } = lane;
+    // A bean finds the built-ins that it holds open before it is, and closed after it.
+    if (readers) {
+      this.opened.unshift(readers);
+      await readers.open(durable.builtInReader ?? null);
+      lane.progress = () => readers.progress();
+    }
+    if (!writer.builtIn) await this.openWriters(null);
     this.opened.unshift(this.streams);
     await this.streams.open();
-
-    if (!streamed.has(reader.instance)) this.opened.unshift(reader.instance);
-    if (reader.builtIn) await reader.instance.open(durable.builtInReader ?? null);
-    else if (!streamed.has(reader.instance)) await reader.instance.open?.(decodeValue(durable.reader));
-    if (reader.builtIn) lane.progress = () => reader.instance.progress();
+    if (!reader.builtIn) await this.openUsers(reader.instance, durable.reader);
 
     let columns = reader.builtIn ? reader.instance.columns : null;
     if (processor?.builtIn) {
       columns = await processor.instance.open(columns).catch((error: unknown) => this.misfit(error, processor.place));
     } else if (processor) columns = null;
 
-    if (!streamed.has(writer.instance)) this.opened.unshift(writer.instance);
-    if (writer.builtIn) await writer.instance.open(durable.builtInWriter ?? null, columns);
-    else if (!streamed.has(writer.instance)) await writer.instance.open?.(decodeValue(durable.writer));
+    await (writer.builtIn ? this.openWriters(columns) : this.openUsers(writer.instance, durable.writer));
+  }
+
+  private async openWriters(columns: Columns | null): Promise<void> {
+    if (!this.writers) return;
+    this.opened.unshift(this.writers);
+    await this.writers.open(this.lane.durable.builtInWriter ?? null, columns);
+  }
+
+  private async openUsers(artifact: ItemReader | ItemWriter, checkpoint: string | null | undefined): Promise<void> {
+    if (this.streamed.has(artifact)) return;
+    this.opened.unshift(artifact);
+    await artifact.open?.(decodeValue(checkpoint));
   }
 
   /** A formula that does not fit the header is a fault of the job or of the file, so the message names both. */
@@ -94,21 +122,23 @@ export class Resources {
 
   /** The built-ins' commit in memory. */
   mark(): void {
-    const { reader, writer } = this.artifacts;
-    if (reader.builtIn) reader.instance.mark();
-    if (writer.builtIn) writer.instance.mark();
+    this.readers?.mark();
+    this.writers?.mark();
   }
 
-  rewindWriter(): void {
-    const { writer } = this.artifacts;
-    if (writer.builtIn) writer.instance.rewind();
+  /** A commit in the middle of a chunk that is replayed item by item: a rollback keeps it, but no checkpoint does. */
+  markWriters(): void {
+    this.writers?.mark();
+  }
+
+  rewindWriters(): void {
+    this.writers?.rewind();
   }
 
   /** The built-ins' last mark, captured at once and durable when this resolves. */
   async seal(): Promise<Checkpoints> {
-    const { reader, writer } = this.artifacts;
-    const builtInReader = reader.builtIn ? reader.instance.seal() : undefined;
-    return { builtInReader, builtInWriter: writer.builtIn ? await writer.instance.seal() : undefined };
+    const builtInReader = this.readers?.seal();
+    return { builtInReader, builtInWriter: await this.writers?.seal() };
   }
 
   async close(): Promise<void> {

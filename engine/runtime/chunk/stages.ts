@@ -1,8 +1,9 @@
 import type { BuiltInProcessor, BuiltInReader, BuiltInWriter } from '../../artifacts/built-in.ts';
 import type { Awaitable, ItemProcessor, ItemReader, ItemWriter } from '../../artifacts/interfaces.ts';
 import type { Artifact } from '../../artifacts/loader.ts';
+import type { SkipPolicy } from '../../artifacts/spring/interfaces.ts';
 import { StepwellError } from '../../errors.ts';
-import { Row } from '../../rows/row.ts';
+import { plainItem, Row } from '../../rows/row.ts';
 import type { Lane } from '../lane.ts';
 import { type Listeners, PROCESS_EVENTS, READ_EVENTS, WRITE_EVENTS } from '../listeners.ts';
 
@@ -10,6 +11,7 @@ export interface ChunkArtifacts {
   reader: Artifact<ItemReader, BuiltInReader>;
   processor: Artifact<ItemProcessor, BuiltInProcessor> | undefined;
   writer: Artifact<ItemWriter, BuiltInWriter>;
+  skipPolicy?: SkipPolicy;
 }
 
 /** What the loop calls. A built-in with no listener is itself the stage, so an unused feature costs nothing. */
@@ -32,10 +34,6 @@ export class Unrecoverable {
 
 export function isPending(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as Partial<PromiseLike<unknown>> | null | undefined)?.then === 'function';
-}
-
-function plainItem(item: unknown): unknown {
-  return item instanceof Row ? item.toObject() : item;
 }
 
 /** So that listeners and a processor see one object for a row, and each other's changes to it. */
@@ -75,7 +73,12 @@ function bareStages({ reader, processor, writer }: ChunkArtifacts, plain: Stages
 }
 
 /** Rules L2 and L3. */
-function listenedStages(bare: Stages, hasProcessor: boolean, { listeners, branch }: Lane): Stages {
+function listenedStages(
+  bare: Stages,
+  hasProcessor: boolean,
+  { listeners, branch }: Lane,
+  isSingle: () => boolean,
+): Stages {
   const { plain } = bare;
   const tell: Listeners['tell'] = (event, ...args) =>
     listeners.tell(event, ...args).catch((error: unknown) => {
@@ -108,7 +111,7 @@ function listenedStages(bare: Stages, hasProcessor: boolean, { listeners, branch
     return result;
   }
   async function writeItems(items: unknown[]): Promise<void> {
-    await tell('beforeWrite', items.map(plain));
+    if (branch.policy.announcesSingleWrites || !isSingle()) await tell('beforeWrite', items.map(plain));
     await watch(
       () => bare.writer.writeItems(items),
       (error) => tell('onWriteError', items.map(plain), error),
@@ -123,8 +126,9 @@ function listenedStages(bare: Stages, hasProcessor: boolean, { listeners, branch
   };
 }
 
-export function stagesOf(artifacts: ChunkArtifacts, lane: Lane): Stages {
+/** `replayed` tells how the transaction at hand came about. */
+export function stagesOf(artifacts: ChunkArtifacts, lane: Lane, replayed = { isolated: false }): Stages {
   const listened = lane.listeners.hear(...READ_EVENTS, ...PROCESS_EVENTS, ...WRITE_EVENTS);
   const bare = bareStages(artifacts, listened ? rememberingPlainItems() : plainItem);
-  return listened ? listenedStages(bare, artifacts.processor !== undefined, lane) : bare;
+  return listened ? listenedStages(bare, artifacts.processor !== undefined, lane, () => replayed.isolated) : bare;
 }

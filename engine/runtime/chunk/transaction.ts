@@ -57,6 +57,11 @@ export class Transaction {
     if ((item !== SKIPPED || !this.readsWholeFirst) && --this.room === 0) this.reading = false;
   }
 
+  /** Whether it is a chunk of items, though none may be left; or the one item of a scan. */
+  get hadItems(): boolean {
+    return this.size > 0 || (this.dropped > 0 && !this.isolated);
+  }
+
   get hasUnprocessed(): boolean {
     return this.processed < this.size && !(this.readsWholeFirst && this.reading);
   }

@@ -1,3 +1,4 @@
+import type { SkipPolicy } from '../../artifacts/spring/interfaces.ts';
 import type { Chunk, Dialect } from '../../definition/model.ts';
 import { classifier } from './exception-classes.ts';
 
@@ -14,6 +15,8 @@ export interface Fault {
   singledOut: boolean;
   /** The call has already happened again without a rollback. */
   repeated: boolean;
+  /** How much of the skip limit is used. */
+  skips: number;
   /** Uses up the skip limit for this fault, if enough of it is left. */
   claimSkip(): boolean;
 }
@@ -42,18 +45,23 @@ function jslJudge(chunk: Chunk): Judge {
 }
 
 /** Rules G13 to G16. */
-function springJudge(chunk: Chunk): Judge {
+function springJudge(chunk: Chunk, policy?: SkipPolicy): Judge {
   const [skippable, retryable, noRollback] = [chunk.skippable, chunk.retryable, chunk.noRollback].map(classifier);
-  return ({ phase, error, attempts, isolated, singledOut, claimSkip }) => {
+  return ({ phase, error, attempts, isolated, singledOut, skips, claimSkip }) => {
     const scanning = phase === 'write' && isolated;
     if (phase !== 'read' && !scanning && retryable(error) && attempts < chunk.retryLimit) {
-      return noRollback(error) ? 'repeat' : 'replay';
+      // A write that failed may have been done in part.
+      return noRollback(error) && phase === 'process' ? 'repeat' : 'replay';
     }
-    if (!skippable(error)) return 'fail';
-    if (phase === 'write' && !isolated && !singledOut) return 'isolate';
+    const scans = phase === 'write' && !isolated && !singledOut;
+    if (!(policy ? policy.shouldSkip(error, scans ? -1 : skips) === true : skippable(error))) return 'fail';
+    if (scans) return 'isolate';
     if (!claimSkip()) return 'fail';
-    return phase === 'read' || singledOut || noRollback(error) ? 'skip' : 'skip-and-replay';
+    return phase === 'read' || singledOut || (noRollback(error) && phase === 'process') ? 'skip' : 'skip-and-replay';
   };
 }
 
-export const JUDGES: Record<Dialect, (chunk: Chunk) => Judge> = { jsl: jslJudge, spring: springJudge };
+export const JUDGES: Record<Dialect, (chunk: Chunk, policy?: SkipPolicy) => Judge> = {
+  jsl: jslJudge,
+  spring: springJudge,
+};

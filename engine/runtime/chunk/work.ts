@@ -1,9 +1,11 @@
+import { builtInsOf } from '../../artifacts/declared-files.ts';
 import type { CheckpointAlgorithm } from '../../artifacts/interfaces.ts';
-import type { Chunk } from '../../definition/model.ts';
+import type { SkipPolicy } from '../../artifacts/spring/interfaces.ts';
+import type { Chunk, StepWork } from '../../definition/model.ts';
 import type { Lane } from '../lane.ts';
-import type { Streams } from '../streams.ts';
+import { Streams } from '../streams.ts';
 import { ChunkLoop } from './loop.ts';
-import { Resources } from './resources.ts';
+import { type BuiltIns, Resources } from './resources.ts';
 import type { ChunkArtifacts } from './stages.ts';
 
 export async function createChunkArtifacts(
@@ -14,18 +16,32 @@ export async function createChunkArtifacts(
     reader: await workshop.create(chunk.reader, 'reader'),
     processor: chunk.processor && (await workshop.create(chunk.processor, 'processor')),
     writer: await workshop.create(chunk.writer, 'writer'),
+    skipPolicy: chunk.skipPolicy && (await workshop.create<SkipPolicy>(chunk.skipPolicy, 'skip policy')).instance,
   };
   if (artifacts.processor?.builtIn) workshop.expectedColumns = artifacts.processor.instance.neededColumns;
   return artifacts;
 }
 
+/** Every built-in that a chunk step opens, commits and closes, whichever of its beans holds it. */
+export async function createBuiltIns(lane: Lane, work: StepWork, own: ChunkArtifacts): Promise<BuiltIns> {
+  async function all<BuiltIn>(role: 'reader' | 'writer'): Promise<BuiltIn[]> {
+    const built = own[role].builtIn ? [own[role].instance as BuiltIn] : [];
+    for (const ref of builtInsOf(work, role, lane.branch.assignment.definition.home).slice(built.length)) {
+      built.push((await lane.workshop.create<BuiltIn>(ref, role)).instance);
+    }
+    return built;
+  }
+  return { readers: await all('reader'), writers: await all('writer') };
+}
+
 export async function prepareChunkWork(
   lane: Lane,
+  work: StepWork,
   chunk: Chunk,
-  streams: Streams,
 ): Promise<{ run(): Promise<void>; close(): Promise<void> }> {
+  const streams = await Streams.of(lane, work);
   const artifacts = await createChunkArtifacts(lane, chunk);
-  const resources = new Resources(lane, artifacts, streams);
+  const resources = new Resources(lane, chunk, artifacts, streams, await createBuiltIns(lane, work, artifacts));
   const algorithm =
     chunk.checkpointAlgorithm &&
     (await lane.workshop.create<CheckpointAlgorithm>(chunk.checkpointAlgorithm, 'checkpoint algorithm')).instance;

@@ -1,0 +1,40 @@
+import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
+import { join, resolve } from 'node:path';
+import { matches } from '../wildcards.ts';
+import { readBytes, readXml } from './xml.ts';
+
+export function realPath(file: string): string {
+  return fs.existsSync(file) ? fs.realpathSync(file) : resolve(file);
+}
+
+/** The files of one definition: from the texts that were given, or else from the disk. */
+export class Sources {
+  /** All that has been asked for, by real path. */
+  readonly read: Record<string, string> = {};
+  private readonly given: Map<string, string>;
+
+  constructor(given: Record<string, string>) {
+    this.given = new Map(Object.entries(given).map(([file, text]) => [realPath(file), text]));
+  }
+
+  /** Whether there is such a file, or such a folder. */
+  has(path: string): boolean {
+    return fs.existsSync(path) || this.matching(path).length > 0 || this.matching(join(path, '*')).length > 0;
+  }
+
+  /** The given files that match a pattern. */
+  matching(pattern: string): string[] {
+    return [...this.given.keys()].filter((file) => matches(pattern, file));
+  }
+
+  xml(path: string): string {
+    return (this.read[path] ??= this.given.get(path) ?? readXml(path));
+  }
+
+  /** As Java reads a bundle of properties: in UTF-8, or else in Latin-1. */
+  properties(path: string): string {
+    const decoded = (bytes: Buffer): string => bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1');
+    return (this.read[path] ??= this.given.get(path) ?? decoded(readBytes(path)));
+  }
+}
