@@ -58,11 +58,16 @@ export class ChunkLoop {
 
   /** Runs until the input ends or Stop comes. Whatever happens, the last commit is durable afterwards. */
   async run(): Promise<void> {
+    const { signal } = this.lane.branch;
+    // A Stop that comes while an artifact waits must not wait in turn for the next beat.
+    const missBeat = (): void => void this.beat--;
+    signal.addEventListener('abort', missBeat);
     try {
       await this.resources.open();
       await this.runChunks();
       await this.committer.catchUp();
     } finally {
+      signal.removeEventListener('abort', missBeat);
       this.committer.close();
     }
   }
