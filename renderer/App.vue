@@ -40,7 +40,7 @@ void connection.stayConnected();
 </script>
 
 <template>
-  <div class="shell" :class="{ frozen: connection.lostAt }">
+  <div class="shell">
     <SideBar />
     <main class="screen">
       <ConnectionBanner v-if="connection.lostAt" />
@@ -74,9 +74,5 @@ void connection.stayConnected();
   padding-inline: 16px 20px;
   border-width: 0 0 1px;
   border-radius: 0;
-}
-
-.frozen .spin {
-  animation-play-state: paused;
 }
 </style>

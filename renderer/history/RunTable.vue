@@ -13,7 +13,7 @@ import { usePagedRows } from '../grid/paged-rows.ts';
 import { call } from '../host/api.ts';
 import { formatCount, formatDuration, formatParameters } from '../language/format.ts';
 import { isLive } from '../language/status.ts';
-import { useRunClock } from '../run/clock.ts';
+
 import { duration, handlesRows, runPath, runStatus, runTitle, totalAccount } from '../run/figures.ts';
 import { useRuns } from '../stores/runs.ts';
 
@@ -24,7 +24,7 @@ const picked = defineModel<ExecutionView[]>('picked', { required: true });
 
 const router = useRouter();
 const runs = useRuns();
-const now = useRunClock(500);
+
 const roomy = useMediaQuery('(min-width: 1100px)');
 const grid = useTemplateRef<{ scrollTo(top: number): void }>('grid');
 const active = ref(-1);
@@ -50,7 +50,7 @@ const columns = computed((): Column<ExecutionView>[] => [
     label: 'Duration',
     width: roomy.value ? 92 : 72,
     look: 'count',
-    text: (run) => formatDuration(duration(run, now.value)),
+    text: (run) => formatDuration(duration(run, run.endTime ?? runs.now)),
   },
   {
     id: 'written',

@@ -10,8 +10,9 @@ import SplitPanes from '../components/SplitPanes.vue';
 import TabbedPane from '../components/TabbedPane.vue';
 import { call } from '../host/api.ts';
 import { useQuery } from '../host/query.ts';
+import { isLive } from '../language/status.ts';
 import { useRuns } from '../stores/runs.ts';
-import { useRunClock } from './clock.ts';
+
 import DefinitionPane from './DefinitionPane.vue';
 import DetailsPane from './DetailsPane.vue';
 import { totalAccount } from './figures.ts';
@@ -30,7 +31,7 @@ const { run, firstStep } = defineProps<{ run: ExecutionView; firstStep?: string 
 const { executionId, instanceId } = run;
 
 const runs = useRuns();
-const now = useRunClock(250);
+const now = computed(() => (isLive(run.status) ? runs.now : run.lastUpdated));
 /** The step that the totals and the lower pane are narrowed to. */
 const step = ref(firstStep);
 const tab = ref('diagram');
