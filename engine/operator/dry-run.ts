@@ -38,8 +38,18 @@ export async function dryRun(order: DryRunOrder, workspace: Workspace, takeRunne
   };
   const instanceFolder = fs.mkdtempSync(join(workspace.sockets, 'dry-run-'));
   const assignment = {
-    ...{ executionId: 0, instanceId: 0, stagingTag: 'dry-run', earlierSteps: [], restartAt: null, startOver: [] },
-    ...{ definition, scope, workingFolder, clock, instanceFolder, environment: caller.environment },
+    executionId: 0,
+    instanceId: 0,
+    stagingTag: 'dry-run',
+    earlierSteps: [],
+    restartAt: null,
+    startOver: [],
+    definition,
+    scope,
+    workingFolder,
+    clock,
+    instanceFolder,
+    environment: caller.environment,
     secrets: Object.keys(intent.values.secrets),
     runnerSocket: newSocketPath(workspace.sockets),
     dryRunRows: rows,

@@ -12,7 +12,7 @@ import { guardThread } from './guards.ts';
 import { endProcessGroup } from './process-group.ts';
 import type { Assignment, Recorder } from './protocol.ts';
 import { createRegistrar } from './registrar.ts';
-import { createBranch } from './threads.ts';
+import { createBranch, warmUpPool } from './threads.ts';
 
 // The process that runs one execution. Its host ends it once it has the outcome.
 
@@ -48,6 +48,7 @@ async function run(given: Assignment): Promise<JobOutcome> {
     await listen(assignment.runnerSocket);
     adopt(assignment.workingFolder, environment);
     const job = resolveJob(assignment.definition, assignment.scope);
+    if (assignment.dryRunRows === undefined) warmUpPool({ assignment, pulse }, job);
     const branch = createBranch({ assignment, pulse }, job, createRegistrar(given, host), stopper.signal);
     running = stopper.signal;
     process.channel?.unref();

@@ -1,11 +1,12 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
-import type { Job } from '../definition/model.ts';
+import { allElements, type Element, type Job } from '../definition/model.ts';
 import { StepwellError } from '../errors.ts';
 import { installedFile } from '../installation.ts';
 import type { Branch, PartitionOrder, PartitionParent, Registrar, Threads } from '../runtime/branch.ts';
 import { LiveJobContext } from '../runtime/contexts.ts';
 import { POLICIES } from '../runtime/dialects.ts';
+import { runPartition } from '../runtime/partition.ts';
 import type { Outcome } from '../runtime/transitions.ts';
 import { connectCalls, holding } from './calls.ts';
 import { abortRunner } from './guards.ts';
@@ -26,14 +27,21 @@ let pool: Promise<Piscina> | undefined;
  * Each thread that needs a pool has its own, which grows with demand: a flow never waits for a worker, so nesting
  * cannot starve it. Partitions queue in their step, which knows its `threads`.
  */
-async function createPool(workerData: Shared): Promise<Piscina> {
+async function createPool(workerData: Shared, minThreads = 0): Promise<Piscina> {
   const { Piscina } = await import('piscina');
   const filename = installedFile('dist', 'node', 'worker.cjs');
-  const limits = { minThreads: 0, maxThreads: 1024, idleTimeout: 10_000 };
+  const limits = { minThreads, maxThreads: 1024, idleTimeout: 10_000 };
   return new Piscina({ filename, workerData, ...limits, atomics: 'disabled', recordTiming: false });
 }
 
-function threadsOf(shared: Shared, registrar: Registrar, signal: AbortSignal): Threads {
+/** Starts a first worker ahead of need, if the job will want one. */
+export function warmUpPool(shared: Shared, job: Job): void {
+  const wantsThreads = (element: Element): boolean =>
+    element.kind === 'split' ? element.concurrent : element.kind === 'step' && element.partitioning !== undefined;
+  if (allElements(job.elements).some(wantsThreads)) pool ??= createPool(shared, 1);
+}
+
+function threadsOf(shared: Shared, job: Job, registrar: Registrar, signal: AbortSignal): Threads {
   async function run<Result>(errand: Errand, partitionParent?: PartitionParent): Promise<Result> {
     const workers = await (pool ??= createPool(shared));
     const { port1: near, port2: port } = new MessageChannel();
@@ -61,11 +69,12 @@ function threadsOf(shared: Shared, registrar: Registrar, signal: AbortSignal): T
   return {
     runFlow: (flow, before) => run({ kind: 'flow', flow, before }),
     runPartition: (order, parent) => run({ kind: 'partition', order }, parent),
+    runPartitionHere: (order, parent) => runPartition(createBranch(shared, job, registrar, signal), order, parent),
   };
 }
 
 export function createBranch(shared: Shared, job: Job, registrar: Registrar, signal: AbortSignal): Branch {
   const context = new LiveJobContext(job, shared.assignment, signal);
-  const threads = threadsOf(shared, registrar, signal);
+  const threads = threadsOf(shared, job, registrar, signal);
   return { ...shared, job, policy: POLICIES[job.dialect], context, registrar, threads, signal };
 }

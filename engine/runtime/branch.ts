@@ -68,6 +68,8 @@ export interface PartitionResult {
 export interface Threads {
   runFlow(flow: string, before: Outcome): Promise<Outcome>;
   runPartition(order: PartitionOrder, parent: PartitionParent): Promise<PartitionResult>;
+  /** On this thread, with contexts of its own. */
+  runPartitionHere(order: PartitionOrder, parent: PartitionParent): Promise<PartitionResult>;
 }
 
 /** One concurrent branch of an execution: the main flow, a split's flow or a partition. */

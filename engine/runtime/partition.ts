@@ -5,7 +5,7 @@ import type { Branch, PartitionOrder, PartitionParent, PartitionResult } from '.
 import { Lane } from './lane.ts';
 import { prepareWork, type Work } from './work.ts';
 
-/** Runs one partition of a step, on a worker thread. In JSL, step listeners are its parent's business (rule P2). */
+/** Runs one partition of a step. In JSL, step listeners are its parent's business (rule P2). */
 export async function runPartition(
   branch: Branch,
   order: PartitionOrder,

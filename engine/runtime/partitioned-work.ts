@@ -1,9 +1,11 @@
+import { workersOf } from '../artifacts/declared-files.ts';
 import type { PartitionAnalyzer, PartitionReducer } from '../artifacts/interfaces.ts';
-import type { StepWork } from '../definition/model.ts';
+import { locate } from '../artifacts/locator.ts';
+import type { ArtifactRef, StepWork } from '../definition/model.ts';
 import { tallyFor } from '../instance/recovery.ts';
 import type { Commit } from '../instance/state.ts';
 import { decodeValue } from '../instance/stored-value.ts';
-import type { PartitionParent } from './branch.ts';
+import type { PartitionParent, Threads } from './branch.ts';
 import { higherExitCode } from './dialects.ts';
 import type { PartitionExecution } from './executions.ts';
 import type { Lane } from './lane.ts';
@@ -67,15 +69,27 @@ export class PartitionedWork implements Work {
     const { lane } = this;
     this.partitions = Array.from({ length: plan.partitions }, (_, index) => this.waitingPartition(index, plan));
     const queue = this.partitions.filter(({ status }) => status !== 'COMPLETED').values();
+    const { threads } = lane.branch;
     const jobContext = lane.branch.context.encoded();
-    const runQueued = async (): Promise<void> => {
+    const runQueued = async (_: unknown, thread: number): Promise<void> => {
+      const run = thread === 0 && this.isAllBuiltIn ? threads.runPartitionHere : threads.runPartition;
       for (const partition of queue) {
         if (lane.branch.signal.aborted) partition.status = partition.exitStatus = 'STOPPED';
-        else await lane.attempt(() => this.runPartition(partition, plan, jobContext));
+        else await lane.attempt(() => this.runPartition(partition, plan, jobContext, run));
       }
     };
     await Promise.all(Array.from({ length: plan.threads }, runQueued));
     lane.stopped ||= this.partitions.some(({ status }) => status === 'STOPPED');
+  }
+
+  /** Built-ins yield often and share no state, so the step's own thread can take partitions too, and save a worker. */
+  private get isAllBuiltIn(): boolean {
+    const { lane, work } = this;
+    const { home } = lane.branch.assignment.definition;
+    const isPlain =
+      work.body.kind === 'chunk' && !work.body.checkpointAlgorithm && !work.collector && !work.streams?.length;
+    const isBuiltIn = ({ ref }: ArtifactRef): boolean => locate(ref, home).kind === 'built-in';
+    return isPlain && !lane.workshop.hasUsersCode && workersOf(work).every(isBuiltIn);
   }
 
   private waitingPartition(index: number, { builtIn }: Plan): PartitionExecution {
@@ -92,6 +106,7 @@ export class PartitionedWork implements Work {
     partition: PartitionExecution,
     plan: Plan,
     jobContext: Map<string, string>,
+    run: Threads['runPartition'],
   ): Promise<void> {
     const { lane, record, analyzer } = this;
     const { index } = partition;
@@ -123,7 +138,7 @@ export class PartitionedWork implements Work {
       jobContext,
       rejected: lane.rejected,
     };
-    const { commit, failures } = await lane.branch.threads.runPartition(order, parent);
+    const { commit, failures } = await run(order, parent);
     const { status, exitStatus } = commit.end!;
     await parent.progressed(commit.tally);
     Object.assign(partition, { status, exitStatus, endTime: Date.now() });

@@ -32,7 +32,12 @@ export function stepwell(name, job, ...parameters) {
     name,
     ours: true,
     command: ({ input, output, folder }) => [
-      ...[process.execPath, CLI, 'run', jobFile(job, folder), '--workspace', join(folder, 'workspace')],
+      process.execPath,
+      CLI,
+      'run',
+      jobFile(job, folder),
+      '--workspace',
+      join(folder, 'workspace'),
       ...(input ? [`input=${input}`, `output=${output}`] : []),
       ...parameters,
     ],

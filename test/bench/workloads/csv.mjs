@@ -18,8 +18,17 @@ function ordersIn(input, qty = 'INTEGER') {
 const duckOrders = duckdb((input) => `SELECT ${PRICED} FROM ${ordersIn(input)} WHERE status != 'cancelled'`);
 const duckCopy = duckdb((input) => `FROM read_csv('${input}', all_varchar = true)`);
 const millerOrders = miller(
-  ...['--csv', 'filter', '$status != "cancelled"', 'then', 'put', '$total = roundm($qty * $price, 0.01)'],
-  ...['then', 'cut', '-o', '-f', 'order_id,date,customer,country,total'],
+  '--csv',
+  'filter',
+  '$status != "cancelled"',
+  'then',
+  'put',
+  '$total = roundm($qty * $price, 0.01)',
+  'then',
+  'cut',
+  '-o',
+  '-f',
+  'order_id,date,customer,country,total',
 );
 
 const parallel = (parts, by = 'fileRanges') =>

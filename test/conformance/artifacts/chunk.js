@@ -1,4 +1,6 @@
-import * as script from './Script.js';
+import { Bad, Flaky, tracer, Worse, Worst } from './Script.js';
+
+const ERRORS = { Bad, Worse, Worst, Flaky };
 
 /** `fail="3 Bad, 8 Flaky 1"`: item 3 always throws Bad, and item 8 throws Flaky once. */
 function saboteur({ properties }) {
@@ -8,14 +10,14 @@ function saboteur({ properties }) {
     const index = plans.findIndex(([item], at) => items.includes(Number(item)) && left[at] > 0);
     if (index < 0) return;
     left[index]--;
-    throw new script[plans[index][1]](`item ${plans[index][0]}`);
+    throw new ERRORS[plans[index][1]](`item ${plans[index][0]}`);
   };
 }
 
 /** Reads `first` to `last`. Its checkpoint is one object that it keeps changing. */
 export class Numbers {
   constructor(context) {
-    this.trace = script.tracer(context);
+    this.trace = tracer(context);
     this.sabotage = saboteur(context);
     ({ first: this.first = 1, last: this.last, holds: this.holds } = context.properties);
   }
@@ -58,7 +60,7 @@ export class Processor {
 
 export class Writer {
   constructor(context) {
-    this.trace = script.tracer(context);
+    this.trace = tracer(context);
     this.sabotage = saboteur(context);
   }
 
@@ -85,7 +87,7 @@ export class Writer {
 /** Traces each of the events that it is given, with its arguments. */
 export class Spy {
   constructor(context) {
-    const trace = script.tracer(context);
+    const trace = tracer(context);
     const { events, name = '' } = context.properties;
     for (const event of events.split(' ')) this[event] = (...args) => trace(name + event, ...args);
   }
