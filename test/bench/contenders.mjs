@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 
 // A contender has a name, and either `command(places)` for a whole process or `run(places)` that times itself.
 // `places` are { input, output, folder }; the folder is new for every run.
@@ -30,7 +30,6 @@ export function jobFile(job, folder) {
 export function stepwell(name, job, ...parameters) {
   return {
     name,
-    ours: true,
     command: ({ input, output, folder }) => [
       process.execPath,
       CLI,
@@ -59,6 +58,21 @@ export function python(name, workload, ...modules) {
     name,
     installed: () => works(PYTHON, '-c', `import ${[library, ...modules]}`),
     command: ({ input, output }) => [PYTHON, TABLES, library, workload, input, output],
+  };
+}
+
+/** Spring Batch with its repository in an H2 file. Maven builds the peer on first use. */
+export function spring(job, interval) {
+  const peer = join(import.meta.dirname, 'peers/spring');
+  const classPath = ['target/classes', 'target/dependency/*'].map((part) => join(peer, part)).join(delimiter);
+  return {
+    name: `Spring Batch, ${job === 'orders' ? 'one thread' : 'partitioned'}, commit every ${interval.toLocaleString('en')}`,
+    slow: true,
+    installed: () => fs.existsSync(join(peer, 'target/classes')) || works('mvn', '--quiet', '--file', peer),
+    command: ({ input, output, folder }) => {
+      const parameters = [`input=${input}`, `output=${output}`, `chunk=${interval}`];
+      return ['java', '-cp', classPath, 'peer.RunJob', folder, join(peer, `orders.xml#${job}`), ...parameters];
+    },
   };
 }
 

@@ -1,10 +1,11 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { JobOperator } from '../../dist/node/index.cjs';
-import { CLI } from './contenders.mjs';
+import { CLI, stepwell } from './contenders.mjs';
 import { timed } from './measure.mjs';
 
 /** Gives `use` the address of a `stepwell ui` on this workspace, and a way to call its API. */
@@ -40,7 +41,6 @@ export function completed({ status, failures }) {
 
 export const throughApi = (job) => ({
   name: 'Stepwell, API of an open app',
-  ours: true,
   run: ({ input, output, folder }) =>
     withApp(join(folder, 'workspace'), ({ call }) =>
       timed(async () => {
@@ -52,11 +52,28 @@ export const throughApi = (job) => ({
 
 export const throughLibrary = (job) => ({
   name: 'Stepwell, library',
-  ours: true,
   run: ({ input, output, folder }) =>
     timed(async () => {
       const operator = new JobOperator({ workspace: join(folder, 'workspace') });
       completed(await operator.waitFor(await operator.start(job, { input, output })));
       await operator.close();
     }),
+});
+
+/** Times only the resume, of a run that was killed once a commit was on disk. */
+export const killedAndResumed = (name, job) => ({
+  name,
+  exact: true,
+  async run(places) {
+    const [program, ...args] = stepwell(name, job).command(places);
+    const child = spawn(program, args, { stdio: 'ignore' });
+    const log = join(places.folder, 'workspace/instances/1/commits');
+    while (!fs.existsSync(log) || !fs.readFileSync(log, 'utf8').includes('builtInWriter')) await sleep(2);
+    child.kill('SIGKILL');
+    await once(child, 'close');
+    return timed(() => {
+      const { attempt, steps } = JSON.parse(execFileSync(program, [...args, '--json']));
+      if (attempt !== 2 || steps[0].counts.read >= steps[0].account.in) throw new Error('It did not resume.');
+    });
+  },
 });

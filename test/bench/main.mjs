@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
@@ -8,6 +9,7 @@ import { measure, median } from './measure.mjs';
 import { csv } from './workloads/csv.mjs';
 import { engine } from './workloads/engine.mjs';
 import { formats } from './workloads/formats.mjs';
+import { history } from './workloads/history.mjs';
 
 const USAGE = `npm run bench -- [pattern] [--rows 5000000] [--runs 5] [--who pattern] [--quick]
   pattern  only the workloads whose names match
@@ -25,15 +27,22 @@ const { values: options, positionals } = parseArgs({
   },
 });
 
+const digests = new Map();
+
 async function runOnce(contender, { input, extension = 'csv' }, isFirst) {
   const folder = fs.mkdtempSync(join(FOLDER, 'run-'));
   const output = join(folder, `out.${extension}`);
   const places = { input, output, folder };
   try {
     const settings = { cwd: folder, memory: isFirst, stdout: contender.printsOutput ? output : undefined };
-    const result = await (contender.run ? contender.run(places) : measure(contender.command(places), settings));
+    const result = await (contender.run ? contender.run(places) : measure(await contender.command(places), settings));
     const isChecked = isFirst && input && !contender.writesNothing && !options.quick;
-    return { ...result, digest: isChecked ? await digestOf(output) : undefined };
+    if (!isChecked) return result;
+    const bytes = createHash('sha256');
+    for await (const block of fs.createReadStream(output)) bytes.update(block);
+    const checksum = bytes.digest('hex');
+    if (!digests.has(checksum)) digests.set(checksum, await digestOf(output));
+    return { ...result, checksum, digest: digests.get(checksum) };
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });
   }
@@ -58,8 +67,10 @@ async function runWorkload(workload) {
   // A slow peer's one run is long enough for its start and the watching of its memory not to count.
   const seconds = ({ first, times }) => (times.length > 0 ? median(times) : first.seconds);
   for (const entry of entries) {
-    const { megabytes, digest } = entry.first;
-    const agrees = digest === undefined || digest === entries[0].first.digest;
+    const { megabytes } = entry.first;
+    // An `exact` contender must give the first one's very bytes, and any other the same cells.
+    const proof = entry.contender.exact ? 'checksum' : 'digest';
+    const agrees = entry.first[proof] === undefined || entry.first[proof] === entries[0].first[proof];
     if (!agrees) process.exitCode = 1;
     const ratio = (seconds(entry) / seconds(entries[0])).toFixed(2);
     const title = entry === entries[0] ? [workload.name, rows?.toLocaleString('en') ?? ''] : ['', ''];
@@ -76,7 +87,7 @@ if (options.help) {
     `${cpus().length} × ${cpus()[0].model}, ${process.platform} ${process.arch}, Node ${process.versions.node}\n`,
   );
   console.log('| Workload | Rows | Contender | Seconds | × first | Peak MB |\n|---|--:|---|--:|--:|--:|');
-  for (const workload of [...csv, ...formats, ...engine]) {
+  for (const workload of [...csv, ...formats, ...engine, ...history]) {
     if (new RegExp(positionals[0] ?? '', 'i').test(workload.name)) await runWorkload(workload);
   }
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { duckdb, FIXTURES, miller, python, stepwell } from '../contenders.mjs';
+import { duckdb, FIXTURES, miller, python, spring, stepwell } from '../contenders.mjs';
 import * as inputs from '../inputs.mjs';
-import { throughApi, throughLibrary } from '../interfaces.mjs';
+import { killedAndResumed, throughApi, throughLibrary } from '../interfaces.mjs';
 import { artifact, chunkJob, mapper, ORDERS, PRICED, reader, transform, writer } from '../jobs.mjs';
 
 const SERIAL = join(FIXTURES, 'orders.xml');
@@ -47,13 +47,25 @@ export const csv = [
     input: inputs.orders,
     contenders: [
       stepwell('Stepwell, one thread', SERIAL),
-      stepwell('Stepwell, parallel', PARALLEL),
+      { ...stepwell('Stepwell, parallel', PARALLEL), exact: true },
       stepwell('Stepwell, TypeScript processor', usersProcessor('Pricer')),
       stepwell('Stepwell, async processor', usersProcessor('AsyncPricer')),
+      stepwell('Stepwell, Spring XML with stock beans', join(FIXTURES, 'orders-spring.xml')),
       duckOrders,
       python('Polars', 'orders'),
+      spring('orders', 10_000),
+      spring('orders-parallel', 10_000),
       { ...millerOrders, slow: true },
       { ...python('pandas', 'orders'), slow: true },
+    ],
+  },
+  {
+    name: 'orders after kill -9',
+    input: inputs.orders,
+    contenders: [
+      stepwell('Stepwell, unbroken', SERIAL),
+      killedAndResumed('Stepwell, one thread, resuming', SERIAL),
+      killedAndResumed('Stepwell, parallel, resuming', PARALLEL),
     ],
   },
   {
@@ -72,6 +84,7 @@ export const csv = [
       { name: 'node -e 0', writesNothing: true, command: () => [process.execPath, '-e', '0'] },
       duckOrders,
       python('Polars', 'orders'),
+      { ...spring('orders', 10_000), slow: false },
     ],
   },
   { name: 'copy', input: inputs.orders, contenders: [parallel({}), duckCopy, python('Polars', 'copy')] },

@@ -1,4 +1,4 @@
-import { stepwell } from '../contenders.mjs';
+import { spring, stepwell } from '../contenders.mjs';
 import { orders } from '../inputs.mjs';
 import { artifact, chunkJob, job, mapper, ORDERS, writer } from '../jobs.mjs';
 
@@ -11,7 +11,10 @@ export const engine = [
     name: "a user's writer, durable every ten",
     rows: (rows) => rows / 5,
     input: orders,
-    contenders: [stepwell('Stepwell', chunkJob({ process: ORDERS, to: writer('./artifacts/orders.ts#Appender') }))],
+    contenders: [
+      stepwell('Stepwell', chunkJob({ process: ORDERS, to: writer('./artifacts/orders.ts#Appender') })),
+      spring('orders', 10),
+    ],
   },
   {
     name: 'two CPU-bound steps',
