@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { defineConfig } from 'rolldown';
+import { declarations } from './packaging/declarations.ts';
+import { notices } from './packaging/notices.ts';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -20,6 +22,7 @@ export default defineConfig([
       consultant: 'engine/runner/consultant.ts',
       worker: 'engine/runner/worker.ts',
     },
+    plugins: [notices()],
     output: {
       dir: 'dist/node',
       format: 'cjs',
@@ -38,6 +41,7 @@ export default defineConfig([
       start: 'main/desktop/start.ts',
       'module-hooks': 'engine/artifacts/module-hooks.ts',
     },
+    plugins: [notices(), declarations('main/index.ts')],
     output: { dir: 'dist', chunkFileNames: 'chunks/[name].js' },
   },
   // A sandboxed preload cannot be a module.

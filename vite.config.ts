@@ -1,9 +1,10 @@
 import vue from '@vitejs/plugin-vue';
 import { defineConfig } from 'vite';
+import { notices } from './packaging/notices.ts';
 
 export default defineConfig({
   root: 'renderer',
-  plugins: [vue({ features: { optionsAPI: false } })],
+  plugins: [vue({ features: { optionsAPI: false } }), notices()],
   logLevel: 'warn',
   build: {
     outDir: '../dist/renderer',

@@ -33,6 +33,7 @@ export abstract class Embedded {
     await (await this.connection?.catch(() => undefined))?.close();
   }
 
+  /** @internal */
   protected async call<Name extends OperationName>(
     name: Name,
     input: Input<Name>,

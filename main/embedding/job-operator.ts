@@ -78,7 +78,7 @@ export class JobOperator extends Embedded {
   }
 
   /** Does not wait. `force` ends a job that will not stop by itself. */
-  async stop(executionId: number, { force = false } = {}): Promise<void> {
+  async stop(executionId: number, { force = false }: { force?: boolean } = {}): Promise<void> {
     await this.call('stop', { executionId, force }, { 'not-running': JobExecutionNotRunningException });
   }
 
