@@ -20,6 +20,7 @@ export default defineConfig([
       index: 'main/index.ts',
       runner: 'engine/runner/runner.ts',
       consultant: 'engine/runner/consultant.ts',
+      previewer: 'engine/recipe/preview/previewer.ts',
       worker: 'engine/runner/worker.ts',
     },
     plugins: [notices()],

@@ -26,6 +26,8 @@ export interface BuiltInContext extends ArtifactContext {
   readonly scratchFolder: string;
   /** `share` is what a built-in mapper gave this partition, else undefined. */
   readonly partition: { index: number; share: unknown } | null;
+  /** Only the first rows are wanted, and no checkpoint: a reader need not go through the whole file first. */
+  readonly previewing?: true;
   /** The step's reader, for a mapper. */
   readonly stepReader: ArtifactRef | null;
   /**

@@ -2,6 +2,7 @@ import type { InputOf, OutputOf } from './operation.ts';
 import { app } from './operations/app.ts';
 import { history } from './operations/history.ts';
 import { library } from './operations/library.ts';
+import { recipes } from './operations/recipes.ts';
 import { reports } from './operations/reports.ts';
 import { runs } from './operations/runs.ts';
 import { upkeep } from './operations/upkeep.ts';
@@ -13,6 +14,7 @@ export const operations = {
   ...upkeep,
   ...library,
   ...reports,
+  ...recipes,
   ...app,
 };
 

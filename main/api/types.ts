@@ -10,6 +10,7 @@ export type { Dialect } from '../../engine/definition/model.ts';
 export type * from '../../engine/library/views.ts';
 export type * from '../../engine/operator/requests.ts';
 export type * from '../../engine/operator/views.ts';
+export type * from '../../engine/recipe/views.ts';
 export type * from '../../engine/runtime/executions.ts';
 export type { DesktopBridge, DesktopMenu, DesktopOperations, PathRequest } from './app/desktop.ts';
 export type * from './app/views.ts';

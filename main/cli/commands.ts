@@ -1,6 +1,7 @@
 import type { Command } from './command.ts';
 import { history, log, rejects, show } from './commands/history.ts';
 import { exportPackage, importPackage, jobs, remove, samples, skeletons, trust } from './commands/library.ts';
+import { newJob } from './commands/new.ts';
 import { presets } from './commands/presets.ts';
 import { report } from './commands/report.ts';
 import { abandon, restart, run, stop } from './commands/runs.ts';
@@ -20,6 +21,7 @@ export const commands: Command[] = [
   log,
   report,
   validate,
+  newJob,
   jobs,
   importPackage,
   trust,

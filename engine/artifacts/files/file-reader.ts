@@ -54,6 +54,7 @@ interface Stretch {
 }
 
 const BEFORE_FIRST = 'before firstItem';
+const PREVIEW_SURVEY = 4 << 20;
 const MOST_RECENT = 16;
 /** A change is looked for after this many batches, and before the end of a file or a failure is believed. */
 const CHECK_EVERY = 64;
@@ -234,6 +235,7 @@ export class FileReader implements BuiltInReader {
     );
     file.earlierColumns = this.names;
     file.spares = this.spares;
+    if (this.context.previewing) file.surveyLimit = PREVIEW_SURVEY;
     file.range = this.share?.range;
     file.settled = this.share?.settled;
     this.batches = withoutTrailer(file, this.format, this.settings.trailer);
@@ -274,7 +276,7 @@ export class FileReader implements BuiltInReader {
       if (++this.batchCount % CHECK_EVERY === 0) file.checkUnchanged();
       if (done) return this.finish(file, tally);
       this.preambles.see(file, batch);
-      if (!batch.positionAfter) file.checksum ??= await checksumOf(file.path);
+      if (!batch.positionAfter && !this.context.previewing) file.checksum ??= await checksumOf(file.path);
       const after = batch.done ?? (file.streamed * file.density) / file.stamp.size;
       if (skip <= batch.entries.length) {
         this.types?.convert(batch);

@@ -37,6 +37,8 @@ export class InputFile {
   density = 1;
   /** How much text `text()` has given. */
   streamed = 0;
+  /** How much text a format may look through for its columns before the first row. Only a preview limits it. */
+  surveyLimit = Infinity;
   spares = new SpareBuffers();
   private readonly settings: ReaderSettings;
   private lineOne: number | undefined;

@@ -14,6 +14,10 @@ export function extensionOf(path: string): string {
   return /\.(\w+?)(?:\.gz)?$/.exec(path.toLowerCase())?.[1] ?? '';
 }
 
+export function isDataFile(path: string): boolean {
+  return FORMATS.has(extensionOf(path));
+}
+
 /** The name of the built-in that reads such a file. An unknown extension is taken for delimited text. */
 export function readerFor(path: string): string {
   return `${FORMATS.get(extensionOf(path)) ?? 'csv'}Reader`;

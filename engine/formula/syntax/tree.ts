@@ -37,13 +37,21 @@ export type SelectItem = { kind: 'all'; except: NodeOf<'column'>[] } | { kind: '
 
 const EXCERPT = 30;
 
+/** Its `fault` and `span` are the message and the place apart, for an editor to show. */
+export class FormulaError extends StepwellError {
+  declare readonly fault: string;
+  declare readonly span: Span;
+}
+
 /** A fault in a formula itself, marked where it starts. No list of exceptions can skip it. */
-export function formulaError(message: string, { source, start }: Span, code = 'bad-formula'): StepwellError {
+export function formulaError(message: string, span: Span, code = 'bad-formula'): StepwellError {
+  const { source, start } = span;
   const { text, property } = source;
   const before = (start > EXCERPT ? '…' : '') + text.slice(Math.max(0, start - EXCERPT), start);
   const after = text.slice(start, start + EXCERPT) + (text.length > start + EXCERPT ? '…' : '');
   const where = `At character ${Array.from(text.slice(0, start)).length + 1}${property ? ` of ${property}` : ''}`;
-  return new StepwellError(code, `${message} ${where}: ${`${before}▶${after}`.replace(/\s/g, ' ')}`);
+  const error = new FormulaError(code, `${message} ${where}: ${`${before}▶${after}`.replace(/\s/g, ' ')}`);
+  return Object.assign(error, { fault: message, span });
 }
 
 /** Does work that needs no row, so that whatever would reject one is a fault of the formula. */

@@ -8,7 +8,7 @@ const values = {
   overrides: z.optional(z.record(z.string(), z.string())),
   rules: z.optional(z.enum(['stepwell', 'jakarta', 'spring'])),
 };
-const launchRequest = z.object({
+export const launchRequest = z.object({
   job: z.string(),
   again: z.optional(z.boolean()),
   workingFolder: z.optional(z.string()),

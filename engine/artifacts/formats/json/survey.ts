@@ -75,6 +75,7 @@ async function look(
     if (!lists.has(path)) lists.set(path, { nesting: [] });
     return lists.get(path)!;
   };
+  let surveyed = 0;
   const windows = textBatches(
     file.fromStart(),
     (window) => {
@@ -98,12 +99,14 @@ async function look(
           sample.push(row.columns.names.map((_, index) => (row.kind(index) === 'text' ? row.text(index) : '')));
         },
       });
+      surveyed += used;
       return { entries: [], ends: [], used };
     },
     TOO_LONG,
   );
   for await (const _ of windows) {
     if (giveUp?.()) return undefined;
+    if (surveyed > file.surveyLimit) break;
     await new Promise(setImmediate);
   }
   return { lists, members };

@@ -83,6 +83,7 @@ export async function outlineOf(file: InputFile): Promise<Element> {
   });
   for await (const text of file.text()) {
     parser.write(text);
+    if (file.streamed > file.surveyLimit) return document;
     await new Promise(setImmediate);
   }
   if (document.children.size === 0 && file.streamed === 0) {

@@ -24,6 +24,7 @@ async function* batchesOf(
   context: BuiltInContext,
 ): AsyncGenerator<Batch> {
   const outlined = file.fromStart();
+  outlined.surveyLimit = file.surveyLimit;
   outlined.encoding = file.encoding ??= await declaredEncoding(file);
   const document = await outlineOf(outlined);
   const elements = settings.record

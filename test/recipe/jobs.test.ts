@@ -1,0 +1,113 @@
+import { parse } from 'csv-parse/sync';
+import { stringify } from 'csv-stringify/sync';
+import { expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.ts';
+import { formula, kitchen, lookup } from './support.ts';
+
+test('merges a folder, prices it from a workbook, and writes a file for each region', async () => {
+  const box = await kitchen({
+    'branches/a.csv': 'region,sku,qty\nNorth,007,2\nSouth,008,1\nSouth,999,1\n',
+    'branches/b.csv': 'Branch B\nQty;SKU;Region\n1,5;008;North\n',
+    'list.csv': 'sku,price\n007,1.25\n008,10\n',
+  });
+  const list = (await box.start('list.csv')).recipe;
+  await box.cook({ ...list, output: { ...list.output, format: 'xlsx', name: 'prices' } });
+
+  const { recipe } = await box.start('branches');
+  recipe.columns.push(
+    lookup('price', box.path('out/prices.xlsx'), 'sku', 'sku', { sheet: 'Result' }),
+    formula('total', 'qty * price'),
+  );
+  recipe.output.splitBy = 'file:region';
+  const trial = await box.call('tryRecipe', { recipe });
+  expect(trial).toMatchObject({ passed: true, steps: [{ read: 4, rejects: [{ line: 4 }] }] });
+  expect(box.exists('out/result-North.csv')).toBe(false);
+  await box.cook(recipe);
+  expect(box.read('out/result-North.csv')).toBe(
+    'region,sku,qty,price,total\nNorth,007,2,1.25,2.5\nNorth,008,1.5,10,15\n',
+  );
+  expect((await box.call('planRecipeOutput', { recipe })).replaces).toHaveLength(2);
+});
+
+test('groups and sums as the preview did, with a bad value set aside', async () => {
+  const box = await kitchen({
+    'pay.csv': 'code;amount;day\n007;1,50;31.01.2026\n7;2;01.02.2026\n007;n/a;02.02.2026\n007;0,25;13.02.2026\n',
+  });
+  const { recipe } = await box.start('pay.csv');
+  const total = (of, column) => ({ id: of, of, column: `file:${column}`, name: of });
+  recipe.summary = { groups: ['file:code'], totals: [total('sum', 'amount'), total('max', 'day'), total('count')] };
+  const { totals } = await box.shape(recipe);
+  const run = await box.cook(recipe);
+  expect(box.read('out/result.csv')).toBe('code,sum,max,count\n007,1.75,2026-02-13,2\n7,2.00,2026-02-01,1\n');
+  expect([totals.columns, ...totals.rows]).toEqual(parse(box.read('out/result.csv')));
+  expect(run.steps[0].account).toMatchObject({ in: 4, rejected: 1 });
+});
+
+test('names, values and paths stay text in formulas, SQL and XML', async () => {
+  const names = ['a] , 1 as [b', 'say "$input" -- <&>', "#{jobParameters['input']}", 'case', 'two\nlines', '金额'];
+  const value = "it's') or true or ('#{x};";
+  const folder = "in;#{jobParameters['x']}&";
+  const box = await kitchen({
+    [`${folder}/odd.csv`]: stringify([names, [value, 'x', 'y', 'z', 'w', '5'], ['other', 'x', 'y', 'z', 'w', '6']]),
+  });
+  const { recipe } = await box.start(`${folder}/odd.csv`);
+  recipe.filters = [{ id: 'f', column: recipe.columns[0].id, test: '=', value }];
+  recipe.summary = {
+    groups: recipe.columns.slice(0, 5).map(({ id }) => id),
+    totals: [{ id: 't', of: 'sum', column: 'file:金额', name: '" from x; --' }],
+  };
+  await box.cook(recipe);
+  expect(parse(box.read('out/result.csv'))).toEqual([
+    [...names.slice(0, 5), '" from x; --'],
+    [value, 'x', 'y', 'z', 'w', '5'],
+  ]);
+});
+
+test('a filter compares numbers and dates as such', async () => {
+  const box = await kitchen({ 'x.csv': 'id,n,day\n1,9,2026-01-05\n2,10.50,2026-02-01\n3,,2026-03-01\n' });
+  const { recipe } = await box.start('x.csv');
+  for (const [column, test, value, ids] of [
+    ['n', '>', '9,5', '2'],
+    ['n', '=', '10.5', '2'],
+    ['n', 'blank', '', '3'],
+    ['day', '<=', '1 Feb 2026', '12'],
+    ['day', 'lacks', '-02-', '13'],
+  ]) {
+    const { rows } = await box.shape({ ...recipe, filters: [{ id: 'f', column: `file:${column}`, test, value }] });
+    expect(rows.flatMap(({ outcome, cells }) => (outcome === 'written' ? cells[0] : [])).join('')).toBe(ids);
+  }
+});
+
+test('a saved job opens again, and replaces neither another job nor its own input', async () => {
+  const box = await kitchen({ 'data/a.csv': 'id\n1\n' });
+  const { recipe } = await box.start('data');
+  recipe.output = { ...recipe.output, folder: box.path('data'), format: 'parquet' };
+  await box.cook(recipe);
+  expect((await box.start('data/result.parquet')).sample.rows[0].cells).toEqual(['1']);
+  await expect(box.call('saveRecipe', { recipe })).rejects.toMatchObject({ code: 'name-taken' });
+
+  const opened = await box.call('openRecipe', { job: 'data' });
+  expect(opened).toMatchObject({ recipe, sourceEdited: false });
+  const onInput = { ...opened.recipe, output: { ...recipe.output, format: 'csv', name: 'a' } };
+  await expect(box.cook(onInput, 'data')).rejects.toThrow('which the job reads');
+
+  const { source } = await box.call('job', { name: 'data' });
+  await box.call('saveSource', { name: 'data', text: source.replace('1000', '50') });
+  expect((await box.call('openRecipe', { job: 'data' })).sourceEdited).toBe(true);
+  await box.call('trustPackage', { name: 'data', revoke: true });
+  expect(await box.call('openRecipe', { job: 'data' })).toBeNull();
+});
+
+test('stepwell new writes a job that runs as it is, and never over a file', async () => {
+  const box = sandbox({ 'bank 2026.csv': 'ref,due\n007,03/04/2026\n' });
+  const { stdout } = await box.stepwell('new', 'bank 2026.csv', '--format', 'csv');
+  expect(stdout).toContain('dateFormat=dd/MM/yyyy for 2026-04-03');
+  expect(stdout).toContain('stepwell run bank-2026.xml');
+  expect((await box.stepwell('run', 'bank-2026.xml')).code).toBe(0);
+  expect(box.read('bank 2026-result.csv')).toBe('ref,due\n007,03/04/2026\n');
+  expect((await box.stepwell('new', 'bank 2026.csv', '--out', 'bank-2026.xml')).code).toBe(2);
+
+  await box.stepwell('new', 'bank 2026.csv', 'dateFormat=dd/MM/yyyy', '--format', 'csv', '--library', '--name', 'b');
+  await box.stepwell('run', 'b');
+  expect(box.read('bank 2026-result-2.csv')).toBe('ref,due\n007,2026-04-03\n');
+});
