@@ -18,6 +18,7 @@ import SideBar from './shell/SideBar.vue';
 import { useConnection } from './stores/connection.ts';
 import { usePreferences } from './stores/preferences.ts';
 import { useRunControl } from './stores/run-control.ts';
+import NewJobCommands from './wizard/NewJobCommands.vue';
 
 const connection = useConnection();
 const preferences = usePreferences();
@@ -58,6 +59,7 @@ void connection.stayConnected();
   <CommandPalette v-if="paletteOpen" @close="paletteOpen = false" />
   <ResumeDialog v-if="control.resuming" :run="control.resuming" @close="control.resuming = undefined" />
   <PackageDialogs />
+  <NewJobCommands />
   <UpkeepCommands />
   <FolderBrowser v-if="picker.browsing" v-bind="picker.browsing" />
   <DropLayer />

@@ -5,12 +5,14 @@ import LaunchScreen from './launch/LaunchScreen.vue';
 import LibraryScreen from './library/LibraryScreen.vue';
 import RunChoice from './run/RunChoice.vue';
 import RunScreen from './run/RunScreen.vue';
+import WizardScreen from './wizard/WizardScreen.vue';
 
 export function createAppRouter() {
   return createRouter({
     history: createWebHashHistory(),
     routes: [
       { path: '/library/:name?', component: LibraryScreen, props: true },
+      { path: '/new', component: WizardScreen },
       { path: '/launch', component: JobChoice },
       {
         path: '/launch/:job',

@@ -17,7 +17,7 @@ function end(child: ChildProcess): void {
 }
 
 function start(): ChildProcess {
-  const child = fork(installedFile('dist', 'previewer.js'), [String(process.pid)], {
+  const child = fork(installedFile('dist', 'node', 'previewer.cjs'), [String(process.pid)], {
     execArgv: [],
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     detached: process.platform !== 'win32',

@@ -71,6 +71,7 @@ export function saveRecipe(library: Library, recipe: Recipe, replaces?: string):
  * jobs, is linked or is not trusted has no recipe to open either.
  */
 export function openRecipe(library: Library, name: string): SavedRecipe | null {
+  if (!library.find(name)) return null;
   const { owner, job } = library.job(name);
   const file = join(owner.root, RECIPE_FILE);
   if (!fs.existsSync(file) || owner.entry.linked || owner.jobs.length > 1 || !owner.judge().trusted) return null;

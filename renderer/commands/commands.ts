@@ -12,6 +12,7 @@ interface Listing {
 
 /** Every command, in the order of the menus. The palette, the shortcuts and the desktop's menu bar come from this. */
 const COMMANDS = {
+  newJob: { menu: 'File', label: 'New job from a file…', keys: 'Mod+N' },
   import: { menu: 'File', label: 'Import a package…', keys: 'Mod+O' },
   importFolder: { menu: 'File', label: 'Import a folder…' },
   linkFolder: { menu: 'File', label: 'Link a folder…' },
@@ -35,6 +36,7 @@ const COMMANDS = {
   start: { menu: 'Job', label: 'Run job', keys: 'Mod+Enter' },
   dryRun: { menu: 'Job', label: 'Dry run' },
   copyCommand: { menu: 'Job', label: 'Copy as a command' },
+  editJob: { menu: 'Job', label: 'Edit steps…' },
   exportJob: { menu: 'Job', label: 'Export package…', separated: true },
   removeJob: { menu: 'Job', label: 'Remove package…' },
 

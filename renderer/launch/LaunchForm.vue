@@ -17,6 +17,7 @@ import { fillForm, useLaunchForms, valuesOf } from '../stores/launch-forms.ts';
 import { whyNotRunnable } from '../stores/library.ts';
 import { useNotices } from '../stores/notices.ts';
 import { useRuns } from '../stores/runs.ts';
+import InputPreview from '../wizard/InputPreview.vue';
 import { libraryPath } from './address.ts';
 import DryRunDialog from './DryRunDialog.vue';
 import FileNote from './FileNote.vue';
@@ -171,6 +172,7 @@ onMounted(() =>
           :verdict
           :identified="job.parameters.some(({ identifying }) => identifying)"
         />
+        <InputPreview v-if="plan && job.trusted" :request :files="plan.files" />
         <RouterLink v-if="job.package && job.problems.length > 0" :to="libraryPath(job.name)"
           >See this job’s problems in the library</RouterLink
         >

@@ -16,6 +16,7 @@ import { useQuery } from '../host/query.ts';
 import { launchPath } from '../launch/address.ts';
 import { useLibrary, whyNotRunnable } from '../stores/library.ts';
 import { useSourceDrafts } from '../stores/source-drafts.ts';
+import EditJobButton from '../wizard/EditJobButton.vue';
 import JobOverview from './JobOverview.vue';
 import SourcePane from './SourcePane.vue';
 import TrustBanner from './TrustBanner.vue';
@@ -71,6 +72,7 @@ function showLine(line: number): void {
   <section class="screen" :aria-label="summary.shortName">
     <header class="screen-header">
       <h2 class="grow truncate" :title="name">{{ summary.shortName }}</h2>
+      <EditJobButton :job="name" />
       <AppButton kind="primary" :icon="Play" :unavailable="command('start').unavailable" @click="command('start').run()"
         >Run…</AppButton
       >

@@ -23,7 +23,7 @@ const text = ref('');
 
 const matches = useJobSearch(text);
 const selected = computed(() => library.jobs.find((job) => job.name === name) ?? library.jobs[0]);
-const ways = computed(() => (['import', 'importFolder', 'linkFolder', 'samples'] as const).map(command));
+const ways = computed(() => (['newJob', 'import', 'importFolder', 'linkFolder', 'samples'] as const).map(command));
 </script>
 
 <template>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FlaskConical, PackagePlus } from '@lucide/vue';
+import { FilePlus, FlaskConical, PackagePlus } from '@lucide/vue';
 import icon from '../../resources/icons/icon.svg';
 import { command } from '../commands/commands.ts';
 import AppButton from '../components/AppButton.vue';
@@ -17,6 +17,13 @@ const library = useLibrary();
         <h2>Welcome to Stepwell</h2>
         <p class="muted">Run jobs over your files, see what became of every row, and resume after any failure.</p>
       </div>
+      <ChoiceCard
+        :icon="FilePlus"
+        title="New job from a file"
+        text="Clean, merge, look up, sum or split your own data. Or drop it here."
+        :keys="command('newJob').keys"
+        @click="command('newJob').run()"
+      />
       <ChoiceCard
         :icon="FlaskConical"
         title="Try a sample"

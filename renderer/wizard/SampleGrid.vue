@@ -2,7 +2,7 @@
 import { Funnel, TriangleAlert } from '@lucide/vue';
 import { computed, ref } from 'vue';
 import type { SampledRow } from '../../main/api/types.ts';
-import type { Column } from '../grid/column.ts';
+import { type Column, widthFor } from '../grid/column.ts';
 import DataGrid from '../grid/DataGrid.vue';
 import { baseName } from '../language/format.ts';
 
@@ -15,11 +15,6 @@ const chosen = computed(() => rows[active.value]);
 
 const MOST_COLUMNS = 200;
 
-function widthOf(texts: string[]): number {
-  const measure = (text: string): number => text.length + (text.match(/[\u2e80-\uffef]/g)?.length ?? 0);
-  return Math.min(260, Math.max(56, 20 + 7.5 * Math.max(...texts.map((text) => measure(text.slice(0, 40))))));
-}
-
 const manyFiles = computed(() => rows.some(({ file }) => file !== rows[0].file));
 const placeOf = ({ file = '', line }: ShownRow): string => (manyFiles.value ? `${baseName(file)}:${line}` : `${line}`);
 
@@ -27,12 +22,12 @@ const cellColumns = computed(() =>
   names.slice(0, MOST_COLUMNS).map((name, index): Column<ShownRow> => {
     const texts = rows.filter(({ fault }) => !fault).map(({ cells }) => cells[index] ?? '');
     const numeric = texts.some(Boolean) && texts.every((text) => /^(-?(?!0\d)\d[\d.,]*)?$/.test(text));
-    return { id: `cell${index}`, label: name, width: widthOf([name, ...texts]), look: numeric ? 'count' : undefined };
+    return { id: `cell${index}`, label: name, width: widthFor([name, ...texts]), look: numeric ? 'count' : undefined };
   }),
 );
 const columns = computed((): Column<ShownRow>[] => {
   const label = manyFiles.value ? 'File and line' : 'Line';
-  const width = Math.min(170, widthOf([label, ...rows.map(placeOf)]) + 16);
+  const width = Math.min(170, widthFor([label, ...rows.map(placeOf)]) + 16);
   return [...(rows[0]?.line === undefined ? [] : [{ id: 'place', label, width }]), ...cellColumns.value];
 });
 </script>
