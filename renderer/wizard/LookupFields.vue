@@ -26,7 +26,7 @@ const { data: other, error } = useQuery(
   async ({ path, sheet }) => {
     const source = await call('guessSource', { path });
     const { encoding = '' } = source.settings;
-    const settings = source.reader === 'excelReader' ? { sheet } : { ...(encoding && { encoding }) };
+    const settings = { encoding, sheet: source.reader === 'excelReader' ? sheet : '' };
     return { path: source.path, encoding, ...(await call('sampleSource', { source: { ...source, settings } })) };
   },
 );

@@ -78,14 +78,13 @@ onMounted(() => {
           <AppButton
             kind="quiet"
             class="step"
-            :aria-label="step"
             :aria-current="at === index ? 'step' : undefined"
             :unavailable="at > 0 && draft.obstacles.Choose"
             @click="at < index ? (draft.step = step) : goTo.run(step)"
           >
-            <span class="number" :class="{ done: at < index }">
-              <Check v-if="at < index" aria-hidden="true" /><template v-else>{{ at + 1 }}</template>
-            </span>
+            <span class="number" :class="{ done: at < index }" aria-hidden="true">
+              <Check v-if="at < index" /><template v-else>{{ at + 1 }}</template></span
+            >
             {{ step }}
           </AppButton>
         </li>

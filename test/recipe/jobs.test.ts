@@ -92,7 +92,7 @@ test('a saved job opens again, and replaces neither another job nor its own inpu
   await expect(box.cook(onInput, 'data')).rejects.toThrow('which the job reads');
 
   const { source } = await box.call('job', { name: 'data' });
-  await box.call('saveSource', { name: 'data', text: source.replace('1000', '50') });
+  await box.call('saveSource', { name: 'data', source: source.replace('1000', '50') });
   expect((await box.call('openRecipe', { job: 'data' })).sourceEdited).toBe(true);
   await box.call('trustPackage', { name: 'data', revoke: true });
   expect(await box.call('openRecipe', { job: 'data' })).toBeNull();

@@ -27,6 +27,15 @@ export async function kitchen(files) {
 export const formula = (name, text) => ({ kind: 'formula', id: name, name, formula: text });
 
 export const lookup = (name, file, key, keyColumn, more = {}) => ({
-  ...{ kind: 'lookup', id: name, name, file, sheet: '', encoding: '', fallback: null },
-  ...{ key: `file:${key}`, keyColumn, valueColumn: name, ...more },
+  kind: 'lookup',
+  id: name,
+  name,
+  file,
+  sheet: '',
+  encoding: '',
+  fallback: null,
+  key: `file:${key}`,
+  keyColumn,
+  valueColumn: name,
+  ...more,
 });

@@ -36,6 +36,7 @@ function contextIn(folder: string, options: ContextOptions, expected: readonly s
         { ref, properties, place: {} },
         contextIn(folder, options, columns),
       ) as Promise<BuiltIn>,
+    runJob: () => Promise.reject(new Error('A preview runs no job.')),
     note: ignore,
     recordInput: ignore,
     recordOutput: ignore,
