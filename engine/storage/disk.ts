@@ -21,13 +21,19 @@ export class GrowingFile {
   private readonly descriptor: number;
   private failure: unknown;
   private entrySynced = false;
+  private closed = false;
 
   /** Opens or creates the file, and cuts it to `size`. */
   constructor(path: string, size = 0, mode = 0o666) {
     this.path = path;
     this.size = size;
     this.descriptor = onFile(path, () => fs.openSync(path, fs.constants.O_RDWR | fs.constants.O_CREAT, mode));
-    this.truncate(size);
+    try {
+      this.truncate(size);
+    } catch (error) {
+      this.close();
+      throw error;
+    }
   }
 
   append(bytes: Uint8Array): void {
@@ -60,7 +66,11 @@ export class GrowingFile {
     this.guarded(() => this.syncEntry());
   }
 
+  /** Once closed it never uses its descriptor again, which may by then be another file's. */
   close(): void {
+    if (this.closed) return;
+    this.closed = true;
+    this.failure ??= new Error(`${this.path} is closed.`);
     onFile(this.path, () => fs.closeSync(this.descriptor));
   }
 

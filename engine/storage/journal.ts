@@ -17,6 +17,20 @@ function isIntact(line: Buffer): boolean {
   return line.length > PREFIX && line.toString('latin1', 0, PREFIX) === `${checksum} `;
 }
 
+/** Whether these bytes begin with a whole record and go on past its line end, which is therefore what is damaged. */
+function hidesRecord(tail: Buffer): boolean {
+  for (const { index } of tail.toString('latin1').matchAll(/[\]}](?=.[\da-f]{8} )/gs)) {
+    if (isIntact(tail.subarray(0, index + 1))) return true;
+  }
+  return false;
+}
+
+function damage(file: string, line: number): StepwellError {
+  const message =
+    'This journal is damaged. Nothing was changed; restore the workspace from a copy, or use another one.';
+  return new StepwellError('damaged-workspace', message, { place: { file, line } });
+}
+
 export interface JournalContent<Entry> {
   records: Entry[];
   /** The length of the intact part. */
@@ -33,15 +47,12 @@ export function readJournal<Entry>(path: string): JournalContent<Entry> {
     if (!isIntact(line)) {
       // A crash can tear only the record being written: each earlier one was synced first.
       if (end + 1 === bytes.length) break;
-      throw new StepwellError(
-        'damaged-workspace',
-        'This journal is damaged. Nothing was changed; restore the workspace from a copy, or use another one.',
-        { place: { file: path, line: records.length + 1 } },
-      );
+      throw damage(path, records.length + 1);
     }
     records.push(JSON.parse(line.toString('utf8', PREFIX)));
     start = end + 1;
   }
+  if (hidesRecord(bytes.subarray(start))) throw damage(path, records.length + 1);
   return { records, size: start };
 }
 
@@ -52,6 +63,8 @@ export class Journal<Entry> {
   /** `size` is what `readJournal` found intact; a torn tail is cut off. */
   constructor(path: string, size: number) {
     this.file = new GrowingFile(path, size, 0o600);
+    // A killed writer may have left its last record unsynced, and we are about to act on it.
+    if (size > 0) this.file.sync();
   }
 
   get size(): number {
@@ -68,7 +81,7 @@ export class Journal<Entry> {
     const { path } = this.file;
     const content = Buffer.concat(records.map(encode));
     // Windows cannot rename over a file that is open.
-    this.file.close();
+    this.close();
     try {
       replaceFile(path, content);
     } finally {
@@ -77,6 +90,10 @@ export class Journal<Entry> {
   }
 
   close(): void {
-    this.file.close();
+    try {
+      this.file.close();
+    } catch {
+      // Every record is durable already.
+    }
   }
 }
