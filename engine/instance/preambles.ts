@@ -1,7 +1,8 @@
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { BuiltInReader, Preamble } from '../artifacts/built-in.ts';
 import type { Reject } from '../runtime/executions.ts';
+import { syncFolder } from '../storage/disk.ts';
 import { stepFileName } from './commit-log.ts';
 
 function preamblePath(instanceFolder: string, step: string): string {
@@ -37,6 +38,7 @@ export class PreambleFile {
       if (!preamble) continue;
       const path = preamblePath(this.instanceFolder, this.step);
       fs.appendFileSync(path, `\n${JSON.stringify([file, preamble])}`, { mode: 0o600, flush: true });
+      syncFolder(dirname(path));
     }
   }
 }

@@ -16,7 +16,7 @@ async function renamePatiently(from: string, to: string): Promise<void> {
       return renameDurably(from, to);
     } catch (error) {
       const { code } = ((error as Error).cause ?? {}) as NodeJS.ErrnoException;
-      if (code !== 'EBUSY' && code !== 'EPERM') throw error;
+      if ((code !== 'EBUSY' && code !== 'EPERM') || !fs.existsSync(from)) throw error;
       await sleep(delay);
     }
   }
@@ -72,5 +72,8 @@ export function removeStaging(saved: SavedStep): void {
     const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
     paths.push(...names.filter((name) => name.includes(staging.tag)).map((name) => join(folder, name)));
   }
-  for (const path of paths) fs.rmSync(path, { force: true, recursive: true });
+  const left = paths.filter((path) => fs.existsSync(path));
+  for (const path of left) fs.rmSync(path, { force: true, recursive: true });
+  // Or a power cut would bring them back, with no run left to remove them.
+  for (const folder of new Set(left.map(dirname))) syncFolder(folder);
 }

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Reject } from '../runtime/executions.ts';
-import { GrowingFile, makeFolder } from '../storage/disk.ts';
+import { GrowingFile, makeFolder, syncFolder } from '../storage/disk.ts';
+import { stampOf } from '../storage/fingerprint.ts';
 import { readInstance, stepFileName } from './commit-log.ts';
-import { lanesOf } from './state.ts';
+import { lanesOf, type SavedStep } from './state.ts';
 
 const FLUSH_AT = 64 * 1024;
 const NEWLINE = 10;
@@ -46,7 +47,10 @@ export class RejectFile {
   private flush(): void {
     if (this.buffered === '') return;
     if (!this.file) {
-      makeFolder(dirname(this.path), 0o700);
+      const folder = dirname(this.path);
+      // Another partition may have made it a moment ago, and not yet synced it.
+      if (fs.existsSync(folder)) syncFolder(dirname(folder));
+      else makeFolder(folder, 0o700);
       this.file = new GrowingFile(this.path, this.size, 0o600);
     }
     this.file.append(Buffer.from(this.buffered));
@@ -72,6 +76,13 @@ function partsOf(instanceFolder: string, onlyStep?: string): Part[] {
       })),
     )
     .filter(({ bytes }) => bytes > 0);
+}
+
+/** Whether a file of the step's committed rejects is gone or cut short. */
+export function hasLostRejects(instanceFolder: string, step: string, saved: SavedStep): boolean {
+  return lanesOf(saved).some(
+    ([partition, { rejectBytes }]) => (stampOf(rejectPath(instanceFolder, step, partition))?.size ?? 0) < rejectBytes,
+  );
 }
 
 export function countRejects(instanceFolder: string, step?: string): number {

@@ -7,6 +7,7 @@ import type { StepExecution } from '../runtime/executions.ts';
 import { readInstance } from './commit-log.ts';
 import { hasChanged } from './files.ts';
 import { holdsStaged, lostPublication } from './publishing.ts';
+import { hasLostRejects } from './rejects.ts';
 import { commitsOf, hasRows, inputsOf, type InstanceState, type SavedStep, stagedOf } from './state.ts';
 
 export interface Resume {
@@ -98,7 +99,10 @@ export async function checkResume(resume: Resume): Promise<ResumeVerdict> {
       verdict.startOver.push(step.id);
       continue;
     }
-    const obstacle = await obstacleTo(saved, settings, verdict.notes);
+    const obstacle =
+      !saved.state.publications && hasLostRejects(resume.instanceFolder, step.id, saved)
+        ? "the workspace's file of its rejected rows is missing or cut short"
+        : await obstacleTo(saved, settings, verdict.notes);
     if (!obstacle) continue;
     if (hasWork && (saved.state.effects === 'written' || commitsOf(saved).some((commit) => commit.sideEffects))) {
       throw new Refusal(

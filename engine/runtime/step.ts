@@ -1,5 +1,6 @@
 import type { Step } from '../definition/model.ts';
 import { StepwellError } from '../errors.ts';
+import { removeStaging } from '../instance/publishing.ts';
 import { type Commit, commitsOf, hasRows, type SavedStep } from '../instance/state.ts';
 import { decodeValue, readableJson } from '../instance/stored-value.ts';
 import type { Branch, StepPast } from './branch.ts';
@@ -20,7 +21,11 @@ export async function runStep(branch: Branch, step: Step, before: Outcome): Prom
   const past = await branch.registrar.pastOf(step.id);
   const last = past.executions.at(-1);
   const isDone = last?.status === 'ABANDONED' || (last?.status === 'COMPLETED' && !step.allowStartIfComplete);
-  if (isDone && !past.ranInThisExecution) return { ...outcomeOf(last), passedOver: true };
+  if (isDone && !past.ranInThisExecution) {
+    // A crash may have come between the step's end and its tidying up.
+    if (past.saved) removeStaging(past.saved);
+    return { ...outcomeOf(last), passedOver: true };
+  }
   if (step.startLimit > 0 && past.executions.length >= step.startLimit) {
     const message = `Step "${step.id}" has used up its start-limit of ${step.startLimit}. Raise it, or start a fresh run.`;
     return failedBy(before, new StepwellError('start-limit', message, { place: step.place }), step.id);
