@@ -40,9 +40,14 @@ export class TextWindow {
     for (const buffer of this.buffers.splice(0)) this.file.spares.giveBack(buffer);
   }
 
+  /** The line of the file on which the window starts. In a range it is slow at first, so ask only when it is needed. */
+  get firstLine(): number {
+    return this.file.firstLine() + this.start.lineBreaks;
+  }
+
   /** The line of the file on which this byte stands. Asking in rising order is cheap. */
   lineAt(at: number): number {
-    return this.file.firstLine() + this.start.lineBreaks + this.lineBreaksBefore(at);
+    return this.firstLine + this.lineBreaksBefore(at);
   }
 
   positionAt(at: number, lineBreaks = this.lineBreaksBefore(at)): TextPosition {

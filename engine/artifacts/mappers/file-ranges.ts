@@ -54,7 +54,7 @@ export function fileRanges(
     }
     if (count > 1 && shares.length === 1) {
       context.note(
-        'fileRanges made one partition. It cuts uncompressed UTF-8 CSV, read with no firstItem or lastItem.',
+        'fileRanges made one partition. It cuts uncompressed UTF-8 CSV, JSON Lines, fixed width and lines, read with no firstItem or lastItem.',
       );
     }
     return {

@@ -47,7 +47,8 @@ export async function skippedLines(file: InputFile, rules: LineRules): Promise<{
 
 function lineParser(file: InputFile, skipped: number, rules: LineRules): Parse {
   return (window) => {
-    const { texts, ends: lineEnds, first } = splitLines(window);
+    const { texts, ends: lineEnds } = splitLines(window);
+    const first = window.firstLine;
     const entries: Entry[] = [];
     const ends: number[] = [];
     let failure: StepwellError | undefined;

@@ -5,15 +5,15 @@ import { DataError } from '../../../engine/errors.ts';
 import { table } from '../formats/csv/generated.ts';
 import { failureOf, harness, stored, textsOf } from '../harness.ts';
 
-async function planOf(h, ref, properties, reader) {
-  const stepReader = reader ? { ref: 'csvReader', properties: reader, place: {} } : null;
+async function planOf(h, ref, properties, reader, readerRef = 'csvReader') {
+  const stepReader = reader ? { ref: readerRef, properties: reader, place: {} } : null;
   return stored(await (await h.create(ref, properties, { stepReader })).mapPartitions());
 }
 
-async function readParts(h, plan, reader) {
+async function readParts(h, plan, reader, ref = 'csvReader') {
   const parts = [];
   for (const [index, share] of plan.shares.entries())
-    parts.push(await h.read('csvReader', reader, { partition: { index, share } }));
+    parts.push(await h.read(ref, reader, { partition: { index, share } }));
   return parts;
 }
 
@@ -21,10 +21,10 @@ const described = (entries) =>
   entries.map((entry) => (entry instanceof DataError ? [entry.place, entry.raw] : [entry.origin(), textsOf(entry)]));
 
 /** Checks that the partitions together see what one reader sees, and gives their number. */
-async function partitionsLikeSerial(h, reader, partitions) {
-  const plan = await planOf(h, 'fileRanges', { partitions: String(partitions) }, reader);
-  const parts = await readParts(h, plan, reader);
-  const serial = await h.read('csvReader', reader);
+async function partitionsLikeSerial(h, reader, partitions, ref = 'csvReader') {
+  const plan = await planOf(h, 'fileRanges', { partitions: String(partitions) }, reader, ref);
+  const parts = await readParts(h, plan, reader, ref);
+  const serial = await h.read(ref, reader);
   expect(described(parts.flatMap(({ entries }) => entries))).toEqual(described(serial.entries));
   const passedOver = {};
   for (const [kind, count] of parts.flatMap((part) => Object.entries(part.passedOver)))
@@ -67,6 +67,36 @@ describe('fileRanges', () => {
     for (const partitions of [2, 3, 7]) {
       expect(await partitionsLikeSerial(h, { path: 'in.csv', ...properties }, partitions)).toBeGreaterThan(1);
     }
+  });
+
+  const pattern = '^(?<id>\\d+) (?<text>.*)';
+  const LOG = `\uFEFF${lines(90, (id) => [`${id} é`, '  at x', '', '# note', 'stray', `${id} b\r`, `${id} c\r${id} d`][id % 7])}`;
+  const FIXED = `Report\nid  name\n--- ----\n${lines(90, (id) => ['123 Ann ', '', '1', '#', '456 Zoë \r'][id % 5])}`;
+  const JSON_LINES = `${lines(90, (id) => [`{"id":${id}}`, '', '{"id":', '7', '{"ID":1}\r'][id % 5])}{"late":"é"}`;
+  test.each([
+    ['lineReader', { pattern }, LOG],
+    ['lineReader', { pattern, unmatched: 'append', comment: '#' }, LOG],
+    ['lineReader', { pattern, unmatched: 'append', keepBlankLines: 'true' }, LOG],
+    ['lineReader', { pattern, unmatched: 'skip', skipLines: '50' }, LOG],
+    ['lineReader', { pattern, comment: '#', trailer: 'END' }, `${LOG}END\n${lines(200, () => '#')}`],
+    ['lineReader', { keepBlankLines: 'true' }, LOG],
+    ['fixedWidthReader', { layout: 'id:4, name:4', comment: '#' }, FIXED],
+    ['fixedWidthReader', { layout: 'id:4, name:4', skipLines: '40', trailer: 'END' }, `${FIXED}END${'\n'.repeat(300)}`],
+    ['jsonReader', {}, JSON_LINES],
+  ])('the parts of %s with %j are the serial run', async (ref, properties, content) => {
+    const h = harness({ 'in.txt': content });
+    for (const partitions of [2, 3, 7, 40]) {
+      expect(await partitionsLikeSerial(h, { path: 'in.txt', ...properties }, partitions, ref)).toBeGreaterThan(1);
+    }
+  });
+
+  test.each([
+    ['jsonReader', {}, `[\n${lines(90, (id) => `{"id":${id}},`)}{"id":0}]`],
+    ['lineReader', { pattern, unmatched: 'append' }, `1 trace\n${lines(90, () => '  at x')}`],
+  ])('%s leaves whole a file whose lines start no records', async (ref, properties, content) => {
+    expect(await partitionsLikeSerial(harness({ 'in.txt': content }), { path: 'in.txt', ...properties }, 4, ref)).toBe(
+      1,
+    );
   });
 
   test('an unclosed quote fails the partition that holds it, at its true line', async () => {

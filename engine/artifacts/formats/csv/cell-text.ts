@@ -22,10 +22,17 @@ export class CellText {
   at(offsets: Int32Array, slot: number): string {
     const start = offsets[slot];
     const end = offsets[slot + 1];
-    if (start >= this.asciiFrom && end <= this.asciiTo && end >= 0)
-      return this.stretch.slice(start - this.from, end - this.from);
+    return end >= 0 ? this.between(start, end) : this.unescaped(start, ~end);
+  }
+
+  between(start: number, end: number): string {
+    if (start < this.asciiFrom || end > this.asciiTo) return this.decode(start, end);
+    return this.stretch.slice(start - this.from, end - this.from);
+  }
+
+  private unescaped(start: number, end: number): string {
     const { quote } = this;
-    return end < 0 ? this.decode(start, ~end).replaceAll(quote + quote, quote) : this.decode(start, end);
+    return this.decode(start, end).replaceAll(quote + quote, quote);
   }
 
   private decode(start: number, end: number): string {

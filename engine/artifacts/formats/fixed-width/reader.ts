@@ -5,9 +5,9 @@ import type { BuiltInContext } from '../../built-in.ts';
 import { FileReader } from '../../files/file-reader.ts';
 import { MAX_TITLE_LINES } from '../../files/header.ts';
 import type { InputFile } from '../../files/input-file.ts';
-import type { Batch, Entry } from '../../files/input-format.ts';
+import type { Entry, InputFormat } from '../../files/input-format.ts';
 import { type Parse, textBatches } from '../../files/text-batches.ts';
-import { type Lines, passingOver, splitLines } from '../lines/split-lines.ts';
+import { fillerKind, lineAfter, linesWithin, passedOver, splitLines } from '../lines/split-lines.ts';
 import type { FixedWidthReaderSettings } from './declarations.ts';
 import { type Field, parseLayout } from './layout.ts';
 import { type Measured, type Ruler, rulerFor, type Unit } from './ruler.ts';
@@ -89,38 +89,37 @@ class Cutter {
 }
 
 function parser(file: InputFile, fields: Field[], cutter: Cutter, settings: FixedWidthReaderSettings): Parse {
-  const passOver = passingOver(settings);
   const names = fields.map(({ name }) => name);
   let columns: Columns | undefined;
 
-  function settle({ texts, first }: Lines): Settled {
+  function settle(texts: string[], passed: unknown[], first: number): Settled {
     const named = texts.slice(0, MAX_TITLE_LINES + 1).findIndex((text) => cutter.isHeader(text));
-    const isRecord = (text: string, index: number): boolean => !passOver(text, first + index);
-    const isRow = (text: string, index: number): boolean =>
-      isRecord(text, index) && Array.isArray(cutter.cut(text, false));
+    const isRow = (text: string, index: number): boolean => !passed[index] && Array.isArray(cutter.cut(text, false));
     // A row may spell one name, or short ones, by chance. Then the rows above it are no title.
     const byChance = names.length === 1 || names.every((name) => name.length < 3);
     const header = named >= 0 && !(byChance && texts.slice(0, named).some(isRow)) ? named : -1;
     const ruled = header >= 0 && /^[-= +|]+$/.test(texts[header + 1] ?? '') ? header + 1 : header;
-    const sample = texts.slice(0, SAMPLE_LINES).filter((text, index) => index > ruled && isRecord(text, index));
+    const sample = texts.slice(0, SAMPLE_LINES).filter((text, index) => index > ruled && !passed[index]);
     const trimmed = cutter.looksTrimmed(sample);
     const spelling = file.spelling(sample.map((text) => cutter.cut(text, trimmed)).filter(Array.isArray));
     return { spelling, trimmed, header: header < 0 ? [0, 0] : [first + header, first + ruled] };
   }
 
   return (window) => {
-    const lines = splitLines(window);
-    const { texts, ends, first } = lines;
+    const { texts, ends } = splitLines(window);
     if (texts.length === 0 && !window.last) return { entries: [], ends, used: 0 };
-    const { spelling, header, trimmed } = (file.settled ??= settle(lines)) as Settled;
+    const passed = passedOver(window, texts, settings);
+    const { spelling, header, trimmed } = (file.settled ??= settle(texts, passed, window.firstLine)) as Settled;
+    const [titles, heading] = [linesWithin(window, header[0] - 1), linesWithin(window, header[1])];
     const shape = (columns ??= new Columns(names, spelling));
     const entries = texts.map((raw, index): Entry => {
-      const line = first + index;
-      const passed = passOver(raw, line) ?? (line < header[0] ? 'title' : line <= header[1] ? 'header' : undefined);
-      if (passed) return passed;
+      const kind = passed[index] ?? (index < titles ? 'title' : index < heading ? 'header' : undefined);
+      if (kind) return kind;
       const cells = cutter.cut(raw, trimmed);
-      if (typeof cells === 'string') return new ParseError(cells, { place: { file: file.path, line }, raw });
-      return new ValueRow(shape, cells, { file: file.path, line, raw });
+      if (typeof cells !== 'string') {
+        return new ValueRow(shape, cells, () => ({ file: file.path, line: window.firstLine + index, raw }));
+      }
+      return new ParseError(cells, { place: { file: file.path, line: window.firstLine + index }, raw });
     });
     return { entries, ends, used: ends.at(-1) ?? 0, columns, lineBreaks: texts.length };
   };
@@ -128,10 +127,13 @@ function parser(file: InputFile, fields: Field[], cutter: Cutter, settings: Fixe
 
 export function createReader(settings: FixedWidthReaderSettings, context: BuiltInContext): FileReader {
   const fields = parseLayout(settings.layout);
-  return new FileReader(settings, context, async function* (file): AsyncGenerator<Batch> {
+  const format: InputFormat = async function* (file) {
     // A byte order mark may name the encoding.
     await file.head(0);
     const rulers = { characters: await rulerFor('characters'), bytes: await rulerFor('bytes', file.encoding) };
     yield* textBatches(file, parser(file, fields, new Cutter(fields, settings, rulers), settings));
-  });
+  };
+  format.recordAfter = (file, offset) =>
+    lineAfter(file, offset, (texts) => texts.findIndex((text) => !fillerKind(text, settings)));
+  return new FileReader(settings, context, format);
 }

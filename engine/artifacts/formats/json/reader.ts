@@ -2,8 +2,9 @@ import { ParseError } from '../../../errors.ts';
 import type { BuiltInContext } from '../../built-in.ts';
 import { FileReader } from '../../files/file-reader.ts';
 import type { InputFile } from '../../files/input-file.ts';
-import type { Batch, Entry, TextPosition } from '../../files/input-format.ts';
+import type { Batch, Entry, InputFormat, TextPosition } from '../../files/input-format.ts';
 import { type Parse, textBatches } from '../../files/text-batches.ts';
+import { lineAfter } from '../lines/split-lines.ts';
 import type { JsonReaderSettings } from './declarations.ts';
 import { JsonRow } from './json-row.ts';
 import { JsonScanner, OPEN_OBJECT } from './scanner.ts';
@@ -61,12 +62,20 @@ async function* endingAtRecords(batches: AsyncIterable<Batch>, start: TextPositi
   }
 }
 
+/** Only JSON Lines can be cut. The outline has the keys of the whole file, so all parts have the same columns. */
+function recordAfter(file: InputFile, offset: number): number | undefined {
+  if (!(file.settled as Outline).lines) return undefined;
+  return lineAfter(file, offset, (texts) => texts.findIndex((text) => text.trim() !== ''));
+}
+
 export function createReader(settings: JsonReaderSettings, context: BuiltInContext): FileReader {
-  return new FileReader({ ...settings, trailer: settings.trailer ?? 'none' }, context, async function* (file) {
+  const format: InputFormat = async function* (file) {
     const outline = (file.settled ??= await survey(file, settings)) as Outline;
     if (outline.path !== TOP && settings.records === undefined && !file.resumeAt) {
       context.note(`The records of ${file.path} were read from its list "${outline.path}".`);
     }
     yield* endingAtRecords(textBatches(file, parser(file, outline, settings.flatten), TOO_LONG), file.resumeAt);
-  });
+  };
+  format.recordAfter = recordAfter;
+  return new FileReader({ ...settings, trailer: settings.trailer ?? 'none' }, context, format);
 }

@@ -1,8 +1,12 @@
+import type { InputFile } from '../../files/input-file.ts';
 import { CR, LF } from '../../files/lines.ts';
 import type { TextWindow } from '../../files/text-batches.ts';
+import { CellText } from '../csv/cell-text.ts';
+
+type Text = Pick<TextWindow, 'bytes' | 'last'>;
 
 /** Where each whole line of a window ends, after its LF, CRLF or CR. */
-export function lineEnds({ bytes, last }: TextWindow): number[] {
+export function lineEnds({ bytes, last }: Text): number[] {
   const ends: number[] = [];
   let feed = bytes.indexOf(LF);
   let back = bytes.indexOf(CR);
@@ -29,18 +33,29 @@ export function contentEnd(bytes: Buffer, start: number, end: number): number {
 export interface Lines {
   texts: string[];
   ends: number[];
-  /** The number in the file of the first one. */
-  first: number;
 }
 
-export function splitLines(window: TextWindow): Lines {
-  const { bytes } = window;
-  const ends = lineEnds(window);
+export function splitLines(text: Text): Lines {
+  const { bytes } = text;
+  const decoder = new CellText(bytes, '');
+  const ends = lineEnds(text);
   const texts = ends.map((end, index) => {
     const start = index === 0 ? 0 : ends[index - 1];
-    return bytes.toString('utf8', start, contentEnd(bytes, start, end));
+    return decoder.between(start, contentEnd(bytes, start, end));
   });
-  return { texts, ends, first: window.lineAt(0) };
+  return { texts, ends };
+}
+
+/** Where a line starts soon after `offset`: the one that `choose` picks from some whole lines, or with -1 none. */
+export function lineAfter(file: InputFile, offset: number, choose: (texts: string[]) => number): number | undefined {
+  for (const length of [1 << 14, 1 << 20]) {
+    const bytes = file.bytesAt(offset, length);
+    const { texts, ends } = splitLines({ bytes, last: bytes.length < length });
+    // The first may be only the end of a line.
+    const chosen = choose(texts.slice(1));
+    if (chosen >= 0) return offset + ends[chosen];
+  }
+  return undefined;
 }
 
 export interface LineFilter {
@@ -48,12 +63,20 @@ export interface LineFilter {
   comment: string | undefined;
 }
 
-/** Gives the kind of a line that is passed over, or undefined for a record. */
-export function passingOver({ skipLines, comment }: LineFilter): (text: string, line: number) => string | undefined {
-  return (text, line) => {
-    if (line <= skipLines) return 'title';
-    // Old systems end a file with Ctrl-Z.
-    if (text.trim() === '' || text === '\x1a') return 'blank';
-    return comment && text.startsWith(comment) ? 'comment' : undefined;
-  };
+/** The kind of a line that is no record wherever it stands, or undefined. */
+export function fillerKind(text: string, { comment }: LineFilter): string | undefined {
+  // Old systems end a file with Ctrl-Z.
+  if (text.trim() === '' || text === '\x1a') return 'blank';
+  return comment && text.startsWith(comment) ? 'comment' : undefined;
+}
+
+/** How many of a window's lines are among the first `count` of the file. */
+export function linesWithin(window: TextWindow, count: number): number {
+  return count > 0 ? count + 1 - window.firstLine : 0;
+}
+
+/** For each of a window's lines, its kind if it is passed over, or undefined for a record. */
+export function passedOver(window: TextWindow, texts: string[], filter: LineFilter): (string | undefined)[] {
+  const titles = linesWithin(window, filter.skipLines);
+  return texts.map((text, index) => (index < titles ? 'title' : fillerKind(text, filter)));
 }
