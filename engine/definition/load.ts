@@ -8,6 +8,8 @@ import { withImports } from './spring/imports.ts';
 import { childOf } from './grammar.ts';
 import { parseXml } from './xml.ts';
 
+const MAX_JOBS = 200;
+
 export interface Loaded {
   definitions: JobDefinition[];
   /** Only what kept the file from giving a job. `validateFile` and `checkJob` judge what it says. */
@@ -43,6 +45,8 @@ function definitionsIn(file: string, sources: Sources): JobDefinition[] {
   const inner = dialect === 'spring' ? innerJobsIn(root) : new Set();
   // A job that is only imported belongs to its own file, unless this one runs it or does nothing but gather others.
   const jobs = dialect === 'spring' ? jobsIn(root) : [root];
+  if (jobs.length > MAX_JOBS)
+    throw new StepwellError('too-large', `A file and its imports may hold ${MAX_JOBS} jobs at most. Split it.`, root);
   const gathers = jobs.every(({ place }) => place.file !== file);
   return jobs
     .filter((job) => gathers || job.place.file === file || inner.has(nameOf(job)))

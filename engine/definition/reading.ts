@@ -5,6 +5,9 @@ import type { ArtifactRef, Properties, Scope } from './model.ts';
 import { OPEN, type Value, entryOf } from './value.ts';
 
 export const MAX_PARTITIONS = 10_000;
+const MAX_SUBSTITUTED = 2 ** 26;
+const MAX_SUGGESTIONS = 100;
+const MENTION_COST = 256;
 
 /** The parts that only a Spring job has. A `bean` is one that is only handed to other beans. */
 export type BeanRole =
@@ -79,6 +82,8 @@ export class Reading {
   readonly problems: Problem[] = [];
   readonly artifacts: SeenArtifact[] = [];
   readonly values: SeenValue[] = [];
+  private spent = 0;
+  private suggestions = 0;
 
   constructor(
     readonly scope: Scope | null,
@@ -103,6 +108,11 @@ export class Reading {
     throw new StepwellError('invalid-job', [message, ...rest].join('\n'), { place: { file, line } });
   }
 
+  /** ` Did you mean...?`, for the first so many mistakes: each search takes as long as the job has names. */
+  suggest(name: string, known: () => Iterable<string>): string {
+    return this.suggestions++ < MAX_SUGGESTIONS ? didYouMean(name, [...known()]) : '';
+  }
+
   checkOverrides(known: readonly string[], place: Place): void {
     for (const name of Object.keys(this.scope?.overrides ?? {}).filter((given) => !known.includes(given))) {
       this.error('unknown-property', `The job has no property "${name}" to set.${didYouMean(name, known)}`, place);
@@ -117,6 +127,21 @@ export class Reading {
   systemProperty(name: string): Value {
     if (this.scope) return entryOf(this.scope.systemProperties, name);
     return Object.hasOwn(this.fixedProperties, name) ? entryOf(this.fixedProperties, name) : OPEN;
+  }
+
+  /** Gives a substituted value back, unless the job's values have together grown past their limit. */
+  afford(make: () => Value, place: Place): Value {
+    if (this.spent > MAX_SUBSTITUTED) return OPEN;
+    const value = make();
+    this.spent += value.text.length + MENTION_COST * value.mentions.length;
+    if (this.spent > MAX_SUBSTITUTED)
+      this.error(
+        'too-large',
+        "The job's values are too large once substituted. Build fewer of them from each other.",
+        place,
+      );
+    this.see(value);
+    return value;
   }
 
   see(value: Value, use: Partial<Omit<SeenValue, 'value'>> = {}): void {

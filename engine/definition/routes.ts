@@ -1,5 +1,4 @@
 import type { Place } from '../errors.ts';
-import { didYouMean } from '../suggestion.ts';
 import type { XmlElement } from './definition.ts';
 import { type Element, allElements } from './model.ts';
 import type { Reading } from './reading.ts';
@@ -11,9 +10,6 @@ export interface Route {
   kind: 'attribute' | 'element' | 'restart';
   place: Place;
 }
-
-/** Past this many unknown targets, looking for near misses would take longer than reading the job. */
-const MAX_SUGGESTIONS = 100;
 
 export function idOf({ attributes, place }: XmlElement, reading: Reading): string {
   const id = attributes.id?.trim();
@@ -54,7 +50,7 @@ export function checkTargets(elements: readonly Element[], routes: readonly Rout
     const allowed = (kind === 'restart' ? topLevel : siblings.get(from)) ?? topLevel;
     if (allowed.has(to)) continue;
     if (!siblings.has(to)) {
-      const hint = reading.problems.length < MAX_SUGGESTIONS ? didYouMean(to, [...allowed]) : '';
+      const hint = reading.suggest(to, () => allowed);
       reading.error('unknown-target', `There is no step, flow, split or decision "${to}".${hint}`, place);
     } else if (kind === 'restart') {
       reading.error('unknown-target', `A restart cannot begin at "${to}", inside a flow. Name the flow.`, place);

@@ -2,10 +2,9 @@ import fs from 'node:fs';
 import { join, parse } from 'node:path';
 import { builtIns } from '../artifacts/catalog.ts';
 import type { Declaration } from '../artifacts/declaration.ts';
-import { type ArtifactHome, locate } from '../artifacts/locator.ts';
+import { type ArtifactHome, type Location, locate } from '../artifacts/locator.ts';
 import { missingProperties, propertyOf, propertyProblem } from '../artifacts/settings.ts';
 import type { Place } from '../errors.ts';
-import { didYouMean } from '../suggestion.ts';
 import type { JobDefinition, Problem } from './definition.ts';
 import { loadDefinitions } from './load.ts';
 import type { Scope } from './model.ts';
@@ -43,17 +42,19 @@ function checkBuiltIn(declaration: Declaration, { role, properties, place }: See
 }
 
 function checkArtifacts(home: ArtifactHome, reading: Reading): void {
-  let own: string[] | undefined;
+  const locations = new Map<string, Location>();
   for (const artifact of reading.artifacts) {
     const ref = artifact.ref.text.trim();
     if (artifact.ref.open || ref === '') continue;
-    const location = locate(ref, home);
+    const location = locations.get(ref) ?? locate(ref, home);
+    locations.set(ref, location);
     if (location.kind === 'built-in') checkBuiltIn(location.declaration, artifact, reading);
     if (location.kind !== 'missing') continue;
-    own ??= ownArtifacts(home);
     const candidates = builtIns.filter(({ role }) => role === artifact.role).map(({ name }) => name);
-    const hint = artifact.advice?.() || didYouMean(ref.slice(ref.lastIndexOf('.') + 1), [...candidates, ...own]);
-    const remedy = `${hint} ${/\?$|Use /.test(hint) ? 'Or write' : 'Write'} it as ${location.expectedFile}.`;
+    const hint =
+      artifact.advice?.() ||
+      reading.suggest(ref.slice(ref.lastIndexOf('.') + 1), () => [...candidates, ...ownArtifacts(home)]);
+    const remedy = `${hint} ${/\?$|Use |Give /.test(hint) ? 'Or write' : 'Write'} it as ${location.expectedFile}.`;
     reading.error(
       'missing-artifact',
       `There is no ${artifact.role.replaceAll('-', ' ')} "${ref}".${remedy}`,

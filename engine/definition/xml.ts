@@ -104,7 +104,7 @@ function checkWellFormed(text: string, file: string): void {
   if (verdict === true) return;
   const { msg, line } = verdict.err;
   const unclosed = /^Invalid '\[.*"(.+?)"\s*\]' found/.exec(msg);
-  const message = unclosed ? `The file ends before <${unclosed[1]}> is closed.` : msg;
+  const message = unclosed ? `The file ends before <${unclosed[1]}> is closed.` : msg.slice(0, 300);
   throw new StepwellError('malformed-xml', `This is not well-formed XML. ${message}`, {
     place: { file, line: unclosed ? text.trimEnd().split('\n').length : line },
   });

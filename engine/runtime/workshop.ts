@@ -122,6 +122,9 @@ export class Workshop {
         return filesByJob.get(job)!;
       },
       create: async <BuiltIn>(ref: string, given: Properties, expected?: readonly string[]) => {
+        // One of Spring's readers is more than its properties.
+        if (given === this.stepReader?.properties && this.stepReader.bean)
+          return (await this.create<BuiltIn>(this.stepReader, 'reader')).instance;
         const declaration = findBuiltIn(ref);
         if (!declaration) throw new StepwellError('missing-artifact', `"${ref}" is not a built-in.`);
         const artifact = { ref, properties: given, place: {} };

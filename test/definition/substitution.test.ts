@@ -51,6 +51,12 @@ test('properties that double at each turn are refused at the limit', () => {
   expect(() => jobOf(xml)).toThrow(/grows past/);
 });
 
+test('values that are too large together are refused, though each is within the limit', () => {
+  const copies = Array.from({ length: 100 }, (_, n) => [`p${n}`, property('large')]);
+  const xml = jsl(properties({ large: 'x'.repeat(1_000_000), ...Object.fromEntries(copies) }) + step('s'));
+  expect(() => jobOf(xml)).toThrow(/too large once substituted/);
+});
+
 test('S4: earlier entries of the same list, then the step, then the job; later entries are invisible', () => {
   const [x, y, z] = ['x', 'y', 'z'].map(property);
   const own = batchlet({ before: x, x: 'own', after: x + y + z, ahead: `[${property('last')}]`, last: '!' });

@@ -96,6 +96,7 @@ export const CASES = {
   appending: ['files.xml#appending', { day: '1' }, { day: '2' }],
   'records of several types': ['files.xml#recordTypes', {}],
   MultiResourceItemReader: ['files.xml#manyFiles', {}],
+  MultiResourceItemWriter: ['files.xml#numberedFiles', { day: '1', badRead: once('5') }, { day: '1' }],
   MultiResourcePartitioner: ['files.xml#eachFile', {}],
   'a reader that is not strict, and an empty output': ['files.xml#optional', {}],
   'G16: composites, scanned': ['files.xml#composite', { badWrite: '2 6', filter: '4' }],

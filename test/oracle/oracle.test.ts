@@ -32,6 +32,7 @@ const DIFFERENCES = {
   'partitions, of which only the failed one runs again': [
     replacing('commit=5 read=7 write=7', 'commit=1 read=1 write=1'),
   ],
+  MultiResourceItemWriter: [replacing('null\\n5', 'null\\n4\\n5')],
   'values are left as they were': [replacing('7;Lagos', '007;Lagos')],
 };
 

@@ -33,7 +33,7 @@ export class FileWriter implements BuiltInWriter {
   private staging: Staging | undefined;
   private sealing: Promise<unknown> | undefined;
   private layout: Layout | undefined;
-  private rows = 0;
+  protected rows = 0;
   private markedLayout: Layout | undefined;
   private markedRows = 0;
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { EOL } from 'node:os';
 import { pipeline } from 'node:stream/promises';
 import { DataError, StepwellError } from '../../errors.ts';
-import type { Columns } from '../../rows/columns.ts';
+import { Columns } from '../../rows/columns.ts';
 import { Row, plainItem } from '../../rows/row.ts';
 import { ValueRow, rowOf } from '../../rows/value-row.ts';
 import type { BuiltInContext, BuiltInWriter, Publication, WriterCheckpoint } from '../built-in.ts';
@@ -24,6 +24,8 @@ import { ResourceWriter, type WriterValues } from './resource-writer.ts';
 interface Values extends WriterValues {
   lineAggregator: LineAggregator;
   lineSeparator?: string;
+  /** From a MultiResourceItemWriter: the files are `path.1`, `path.2`... */
+  itemCountLimitPerResource?: number;
   headerCallback?: FlatFileHeaderCallback;
   footerCallback?: FlatFileFooterCallback;
 }
@@ -33,6 +35,8 @@ interface Lines {
   rowOf(item: unknown): Awaitable<Row>;
   write: Encoder['write'];
 }
+
+const NUMBERED_LINE = new Columns(['line', 'file']);
 
 function aggregated({ lineAggregator, lineSeparator = EOL }: Values): Lines {
   return {
@@ -100,24 +104,26 @@ class FlatFileWriter extends FileWriter {
     private readonly lines: Lines,
     private readonly encoder: Encoder = { write: lines.write },
   ) {
-    const { encoding, appendAllowed } = values;
-    super({ path, encoding } as WriterSettings, context, {
+    const { encoding, appendAllowed, itemCountLimitPerResource } = values;
+    super({ path: itemCountLimitPerResource ? `${path}.{file}` : path, encoding } as WriterSettings, context, {
       encoder: () => encoder,
       build: appendAllowed ? (staged, to) => append(staged, to, encoding) : undefined,
     });
   }
 
   override async open(checkpoint: WriterCheckpoint | null): Promise<void> {
-    const { headerCallback, appendAllowed, lineSeparator = EOL } = this.values;
+    const { appendAllowed, itemCountLimitPerResource } = this.values;
     const hasHeader = checkpoint || (appendAllowed && fs.statSync(this.path, { throwIfNoEntry: false })?.size);
-    if (headerCallback && !hasHeader)
-      this.encoder.header = (await textFrom((writer) => headerCallback.writeHeader(writer))) + lineSeparator;
-    await super.open(checkpoint, LINE);
+    if (!hasHeader && !itemCountLimitPerResource) await this.takeHeader();
+    await super.open(checkpoint, itemCountLimitPerResource ? NUMBERED_LINE : LINE);
   }
 
   override writeItems(items: readonly unknown[]): Awaitable<void> {
     const rows: Row[] = [];
-    const keep = (row: Row): void => void rows.push(row);
+    const limit = this.values.itemCountLimitPerResource;
+    const numbered = (row: Row): Row =>
+      new ValueRow(NUMBERED_LINE, [row.text(0), String(Math.floor((this.rows + rows.length) / limit!) + 1)], null);
+    const keep = (row: Row): void => void rows.push(limit ? numbered(row) : row);
     const convert = (item: unknown, index: number): Awaitable<void> => {
       this.index = index;
       return whenReady(this.lines.rowOf(item), keep);
@@ -129,9 +135,16 @@ class FlatFileWriter extends FileWriter {
   }
 
   override async assemble(pieces: WriterCheckpoint[]): Promise<Publication[]> {
-    const { footerCallback } = this.values;
+    const { footerCallback, itemCountLimitPerResource } = this.values;
+    if (itemCountLimitPerResource) await this.takeHeader();
     if (footerCallback) this.encoder.footer = await textFrom((writer) => footerCallback.writeFooter(writer));
     return super.assemble(pieces);
+  }
+
+  private async takeHeader(): Promise<void> {
+    const { headerCallback, lineSeparator = EOL } = this.values;
+    if (headerCallback)
+      this.encoder.header = (await textFrom((writer) => headerCallback.writeHeader(writer))) + lineSeparator;
   }
 }
 
@@ -139,6 +152,11 @@ export async function flatFileWriter(path: string, values: Values, context: Buil
   return new ResourceWriter(
     path,
     values,
-    new FlatFileWriter(path, values, context, delimited(path, values) ?? aggregated(values)),
+    new FlatFileWriter(
+      path,
+      values,
+      context,
+      (values.itemCountLimitPerResource ? undefined : delimited(path, values)) ?? aggregated(values),
+    ),
   );
 }

@@ -27,7 +27,13 @@ export async function resourceSettings(
   const { encoding, strict = true, maxItemCount: lastItem, currentItemCount } = values;
   const absent = !strict && (await matchingFiles(path, context.declaredFiles())).length === 0;
   if (absent) context.note(`No file was found at ${path}. The reader is not strict, so it read nothing.`);
-  return { path, encoding, expectFiles: absent ? 0 : undefined, firstItem: (currentItemCount ?? 0) + 1, lastItem };
+  return {
+    path,
+    encoding,
+    expectFiles: absent ? 0 : undefined,
+    firstItem: currentItemCount ? currentItemCount + 1 : undefined,
+    lastItem,
+  };
 }
 
 /** One partition for each file. */

@@ -112,7 +112,10 @@ function readPlan(plan: XmlElement | undefined, at: Substitution): Partitioning[
   return {
     partitions,
     threads: reading.integer(at.field(plan, 'threads')) || partitions,
-    partitionProperties: Array.from({ length: partitions }, (_, index) => lists.get(index) ?? {}),
+    // Made on demand, so that validating many large plans costs no more than their text.
+    get partitionProperties() {
+      return Array.from({ length: partitions }, (_, index) => lists.get(index) ?? {});
+    },
   };
 }
 

@@ -37,8 +37,10 @@ export class Substitution {
   }
 
   field({ name, attributes, place }: XmlElement, attribute: string): Field {
-    const value = this.substitute(attributes[attribute] ?? '', place);
-    this.reading.see(value);
+    const template = attributes[attribute] ?? '';
+    const value = template.includes('#{')
+      ? this.reading.afford(() => this.substitute(template, place), place)
+      : literal(template);
     return { label: `"${attribute}" of <${name}>`, value, place };
   }
 
@@ -64,7 +66,6 @@ export class Substitution {
 
   /** Rules S1 to S3. What is put in is never scanned again. */
   private substitute(template: string, place: Place): Value {
-    if (!template.includes('#{')) return literal(template);
     const tokens = /#\{\s*([a-z]\w*)(?:\s*\[\s*(?:'([^']*)'|"([^"]*)")\s*\]\s*\}(\?:)?)?|;/gi;
     const fail = (message: string): Value => {
       this.reading.error('bad-expression', message, place);
@@ -92,7 +93,7 @@ export class Substitution {
       const name = single ?? double;
       if (name === undefined) return fail(`This expression is incomplete. Write it as #{${operator}['name']}.`);
       const value = this.lookUp(operator, name);
-      length += value.text.length;
+      length += value.text.length + value.mentions.length;
       if (length > MAX_VALUE_LENGTH) return fail(`This value grows past ${MAX_VALUE_LENGTH} characters. Shorten it.`);
       if (hasDefault) levels.push({ subject: value, parts: [] });
       else parts.push(value);

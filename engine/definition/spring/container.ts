@@ -76,8 +76,8 @@ export class Container {
   }
 
   /** What to try first, when there is no artifact for this class or name. */
-  adviceOn(name: string): string {
-    if (this.implicit.has(name)) return didYouMean(name, [...this.named.keys()]) || ' No <bean> has this id.';
+  adviceOn(name: string, reading: Reading): string {
+    if (this.implicit.has(name)) return reading.suggest(name, () => this.namesOf('bean')) || ' No <bean> has this id.';
     if (!name.startsWith('org.springframework.')) return '';
     const alternative = alternativeTo(name);
     // Their names have so much in common that only a slip of a letter or two is worth pointing out.
@@ -93,10 +93,9 @@ export class Container {
   definition(kind: string, name: string, place: Place, reading: Reading): XmlElement | undefined {
     const found = this.find(name.trim());
     if (found?.name === kind) return found;
-    const candidates = [...this.named].filter(([, element]) => element.name === kind).map(([known]) => known);
     const message = found
       ? `"${name}" is a <${found.name}>, and a <${kind}> is needed here. Write it as one.`
-      : `There is no <${kind}> "${name}".${didYouMean(name, candidates) || ' Define it, or <import> the file that does.'}`;
+      : `There is no <${kind}> "${name}".${reading.suggest(name, () => this.namesOf(kind)) || ' Define it, or <import> the file that does.'}`;
     reading.error('unknown-reference', message, place);
     return undefined;
   }
@@ -157,6 +156,10 @@ export class Container {
         reading.warn('unused-bean', message, element.place);
       }
     }
+  }
+
+  private namesOf(kind: string): string[] {
+    return [...this.named].filter(([, element]) => element.name === kind).map(([name]) => name);
   }
 
   private checkDefaults(beans: XmlElement, reading: Reading): void {

@@ -18,6 +18,7 @@ const TABLES: Record<string, readonly BeanScope[]> = {
 const CONSTANTS: Record<string, string> = { DELIMITER_TAB: '\t', DELIMITER_COMMA: ',' };
 const SYSTEM_PROPERTY = /^(user\.(dir|name|home)|java\.io\.tmpdir|(file|line|path)\.separator|(job|package)\.dir)$/;
 export const NUMBER_TYPE = /^(java\.lang\.)?(int|integer|long|short|byte|double|float)$/i;
+const MAX_EXPRESSION = 2000;
 const NULL: Value = { ...EMPTY, typed: null };
 
 /** Holds the place of a value that must not be scanned again. XML cannot hold this character. */
@@ -124,9 +125,7 @@ export class Expressions {
   evaluate(template: string, scope: BeanScope, place: Place): Value {
     if (!/[#$]\{/.test(template)) return literal(template);
     try {
-      const value = this.expressions(this.expand(template, [], place, { turns: 0 }), scope);
-      this.reading.see(value);
-      return value;
+      return this.reading.afford(() => this.expressions(this.expand(template, [], place, { turns: 0 }), scope), place);
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       this.reading.error('bad-expression', error.message, place);
@@ -144,6 +143,8 @@ export class Expressions {
     for (let start = text.indexOf('#{'); start !== -1; start = text.indexOf('#{', position)) {
       const end = closingBrace(text, start, true);
       if (end === -1) throw new Unreadable('An expression that starts with #{ must end with }.');
+      if (end - start > MAX_EXPRESSION)
+        throw new Unreadable(`An expression may have ${MAX_EXPRESSION} characters at most.`);
       const lookUp = (table: string, name: string): Value => this.lookUp(table, name, scope);
       const value = new Expression(text.slice(start + 2, end), lookUp, (part) => this.fill(part)).value();
       // Alone, an expression keeps its type.

@@ -89,7 +89,8 @@ export class FlowReader {
   private worker(manager: StepSettings, id: string): [StepSettings, string] {
     const { container, reading } = this;
     const { place } = manager.body;
-    const name = new StepReader(manager, this.wiring).field('partition step').value.text.trim();
+    // Not substituted: what a job can run must be known from its text.
+    const name = manager.holder('partition step')?.attributes.step.trim();
     const element = name ? container.definition('step', name, place, reading) : manager.child('partition step');
     if (!name && !element) reading.error('missing-attribute', '<partition> needs a "step", or a nested <step>.', place);
     return [element ? new StepSettings(element, container, reading) : manager, name || id];

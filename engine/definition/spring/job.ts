@@ -1,7 +1,7 @@
-import type { JobDefinition, XmlElement } from '../definition.ts';
+import type { JobDefinition, Problem, XmlElement } from '../definition.ts';
 import { childOf, childrenOf } from '../grammar.ts';
 import { type Job, type Properties, allElements, withParts } from '../model.ts';
-import type { Reading } from '../reading.ts';
+import { Reading } from '../reading.ts';
 import { checkIds, checkTargets, idOf } from '../routes.ts';
 import { OPEN } from '../value.ts';
 import { contentOf, refElement } from './bean-definition.ts';
@@ -75,11 +75,23 @@ function placeholderNames({ sources }: JobDefinition, { placeholders }: Containe
   return [...placeholders.keys(), ...used];
 }
 
+const files = new WeakMap<XmlElement, { container: Container; problems: Problem[] }>();
+
+/** What the jobs of one file share is read once. */
+function fileOf({ root, home }: JobDefinition): { container: Container; problems: Problem[] } {
+  if (!files.has(root)) {
+    const [container, reading] = [new Container(root, home), new Reading(null)];
+    container.check(reading);
+    files.set(root, { container, problems: reading.problems });
+  }
+  return files.get(root)!;
+}
+
 export function readSpringJob(definition: JobDefinition, reading: Reading): Job {
-  const container = new Container(definition.root, definition.home);
-  container.check(reading);
+  const { container, problems } = fileOf(definition);
+  for (const problem of problems) reading.problems.push(problem);
   const element = jobsIn(definition.root).findLast(({ attributes }) => attributes.id?.trim() === definition.name)!;
-  reading.checkOverrides(placeholderNames(definition, container), element.place);
+  if (reading.scope) reading.checkOverrides(placeholderNames(definition, container), element.place);
   const properties: Properties = { ...Object.fromEntries(container.placeholders), ...reading.scope?.overrides };
   return { ...readJob(element, new Wiring(container, reading, {}), [], new Set()), properties };
 }

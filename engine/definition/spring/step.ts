@@ -122,7 +122,7 @@ export class StepReader {
     const { place } = this.settings.body;
     const extractor = this.source('job job-parameters-extractor');
     const values = {
-      job: valueElement(this.field('job ref').value.text.trim(), place),
+      job: valueElement(this.settings.body.attributes.ref?.trim() ?? '', place),
       ...(extractor && { jobParametersExtractor: extractor }),
     };
     return this.wiring.bean(stockElement('JobStep', values, place), 'tasklet').artifact;

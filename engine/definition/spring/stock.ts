@@ -103,6 +103,7 @@ const FILES: Record<string, Stock> = {
       headerCallback: { role: 'header-callback' },
       footerCallback: { role: 'footer-callback' },
       appendAllowed: 'boolean',
+      itemCountLimitPerResource: 'integer',
       shouldDeleteIfExists: 'boolean',
     },
     required: ['resource', 'lineAggregator'],
@@ -289,7 +290,7 @@ export function stockNameOf(className: string): string | undefined {
 const ALTERNATIVES: [RegExp, string][] = [
   [/(Jdbc|Jpa|Hibernate|Repository|StoredProcedure)\w*Reader$/, 'Use a bean of class "sqlReader"'],
   [/(Jdbc|Jpa|Hibernate|Repository)\w*Writer$/, 'Use a bean of class "tableWriter"'],
-  [/MultiResourceItemWriter$/, 'Use a bean of class "csvWriter" with a {column} in its path'],
+  [/MultiResourceItemWriter$/, 'Give it a FlatFileItemWriter as its delegate'],
   [/MultiResourceItemReader$/, "Give it one of Spring's file readers as its delegate"],
   [/RegexLineTokenizer$/, 'Use a bean of class "lineReader" as the reader'],
   [/(Script|BeanValidating)ItemProcessor$/, 'Use a bean of class "transform"'],

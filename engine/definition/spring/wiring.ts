@@ -266,7 +266,7 @@ export class Wiring implements ValueReader {
       role,
       properties,
       place: given.place,
-      advice: () => this.container.adviceOn(ref.text),
+      advice: () => this.container.adviceOn(ref.text, this.reading),
     });
     // Half of a path is worse than none.
     const known = new Map([...properties].filter(([, { value }]) => !value.open));

@@ -98,6 +98,26 @@ test.each([
   expect(fs.readdirSync(folder)).toEqual(before);
 });
 
+test('fileRanges divides the file of a stock reader, and built-ins serve as beans', async () => {
+  const steps = `<step id="m" next="count"><partition partitioner="ranges">${springChunk().replace(' id="s"', '')}<handler task-executor="e"/></partition></step>
+    <step id="count"><tasklet><b:bean class="files" p:action="copy" p:from="out.csv" p:to="again.csv"/></tasklet></step>`;
+  const rows = Array.from({ length: 2000 }, (_, index) => `${index},x\n`).join('');
+  const { run, read } = await hosted({
+    'job.xml': copy(
+      flatReader(`${READ} p:linesToSkip="1"`),
+      flatWriter(WRITE) + '<b:bean id="ranges" class="fileRanges" p:partitions="2"/>',
+      steps,
+    ),
+    'in.csv': `id,n\n${rows}`,
+  });
+  const {
+    failures,
+    steps: [divided],
+  } = await run('job.xml');
+  expect([failures, divided.partitions.length]).toEqual([[], 2]);
+  expect(read('again.csv')).toBe(rows);
+});
+
 test('a writer that may not replace a file leaves it', async () => {
   const { run, read } = await hosted({
     'job.xml': copy(flatReader(READ), flatWriter(`${WRITE} p:shouldDeleteIfExists="false"`)),

@@ -57,6 +57,12 @@
     </step>
   </job>
 
+  <job id="numberedFiles">
+    <step id="numberedFilesStep">
+      <tasklet><chunk reader="numbers" writer="numbered" commit-interval="2"/></tasklet>
+    </step>
+  </job>
+
   <job id="optional">
     <step id="optionalStep">
       <tasklet><chunk reader="optionalReader" writer="lines" commit-interval="2"/></tasklet>
@@ -211,6 +217,14 @@
   </b:bean>
   <b:bean id="partWriter" class="org.springframework.batch.infrastructure.item.file.FlatFileItemWriter" scope="step" p:resource="#{stepExecutionContext['output']}">
     <b:constructor-arg ref="semicolons"/>
+  </b:bean>
+  <b:bean id="numbered" class="org.springframework.batch.infrastructure.item.file.MultiResourceItemWriter"
+          p:resource="file:out" p:itemCountLimitPerResource="3">
+    <b:constructor-arg>
+      <b:bean class="org.springframework.batch.infrastructure.item.file.FlatFileItemWriter" p:headerCallback-ref="frame">
+        <b:constructor-arg ref="asItIs"/>
+      </b:bean>
+    </b:constructor-arg>
   </b:bean>
   <b:bean id="both" class="org.springframework.batch.infrastructure.item.support.CompositeItemWriter">
     <b:constructor-arg><b:list><b:ref bean="lines"/><b:ref bean="appender"/></b:list></b:constructor-arg>
