@@ -14,6 +14,7 @@ asar: false
 # DuckDB's binding uses Node-API, so it needs no rebuilding.
 npmRebuild: false
 files:
+  - LICENSE
   - dist
   - resources
   - '!node_modules/sql.js/dist/*'

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { findBuiltIn } from './catalog.ts';
 import type { Declaration } from './declaration.ts';
 
@@ -22,6 +22,11 @@ function isFile(path: string): boolean {
   return fs.existsSync(path) && fs.statSync(path).isFile();
 }
 
+/** Letter case counts on every disk, or `Transform.ts` would hide the built-in `transform` on Windows and macOS. */
+function isFileAsSpelled(path: string): boolean {
+  return isFile(path) && fs.readdirSync(dirname(path)).some((name) => name.normalize() === basename(path).normalize());
+}
+
 /** Finds what a `ref` names without running any code: an alias, a path, a module in `artifacts/`, or a built-in. */
 export function locate(ref: string, { folders, aliases }: ArtifactHome): Location {
   const name = Object.hasOwn(aliases, ref) ? aliases[ref] : ref;
@@ -34,7 +39,7 @@ export function locate(ref: string, { folders, aliases }: ArtifactHome): Locatio
   for (const stem of new Set([name, lastPart, ref])) {
     const file = folders
       .flatMap((folder) => EXTENSIONS.map((end) => join(folder, 'artifacts', stem + end)))
-      .find(isFile);
+      .find(isFileAsSpelled);
     if (file) return { kind: 'module', file, exportName: 'default' };
   }
   const declaration = findBuiltIn(name);

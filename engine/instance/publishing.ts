@@ -1,27 +1,10 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Publication, StagedFile } from '../artifacts/built-in.ts';
 import { StepwellError } from '../errors.ts';
 import { renameDurably, syncFolder } from '../storage/disk.ts';
 import { checksumOf, stampOf } from '../storage/fingerprint.ts';
 import { type Change, type SavedStep, stagedOf, type StepState } from './state.ts';
-
-// Virus scanners and indexers hold a new file for a moment on Windows.
-const RETRY_AFTER_MS = [20, 80, 300, 600];
-
-async function renamePatiently(from: string, to: string): Promise<void> {
-  for (const delay of RETRY_AFTER_MS) {
-    try {
-      return renameDurably(from, to);
-    } catch (error) {
-      const { code } = ((error as Error).cause ?? {}) as NodeJS.ErrnoException;
-      if ((code !== 'EBUSY' && code !== 'EPERM') || !fs.existsSync(from)) throw error;
-      await sleep(delay);
-    }
-  }
-  renameDurably(from, to);
-}
 
 /** Whether the file begins with the bytes that were staged. */
 export async function holdsStaged({ path, size, checksum }: StagedFile): Promise<boolean> {
@@ -45,19 +28,21 @@ export async function lostPublication(publications: readonly Publication[]): Pro
 export function checkDistinctTargets(publications: readonly Publication[]): void {
   const targets = new Set<string>();
   for (const { target } of publications) {
-    if (targets.has(target)) {
+    // The disks of Windows and macOS ignore letter case, so one output would replace the other.
+    const name = process.platform === 'linux' ? target : target.normalize().toUpperCase();
+    if (targets.has(name)) {
       const message = 'Partitions write this file with different settings. Give them equal settings or separate paths.';
       throw new StepwellError('shared-target', message, { place: { file: target } });
     }
-    targets.add(target);
+    targets.add(name);
   }
 }
 
 /** Carries out a recorded intent, from wherever a crash left it, and gives the changes that record it as done. */
-export async function publish(step: string, state: StepState): Promise<Change[]> {
+export function publish(step: string, state: StepState): Change[] {
   const changes: Change[] = [{ kind: 'step', step, state: { ...state, published: true } }];
   for (const { path, target, checksum } of state.publications ?? []) {
-    if (fs.existsSync(path)) await renamePatiently(path, target);
+    if (fs.existsSync(path)) renameDurably(path, target);
     else syncFolder(dirname(target));
     changes.push({ kind: 'file', file: { path: target, stamp: stampOf(target), checksum } });
   }

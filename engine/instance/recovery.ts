@@ -36,7 +36,7 @@ async function finishPublishing(log: CommitLog, step: string, saved: SavedStep):
   const { publications, published } = saved.state;
   try {
     if (!publications || published || (await lostPublication(publications))) return;
-    log.save(await publish(step, saved.state));
+    log.save(publish(step, saved.state));
     removeStaging(saved);
   } catch {
     // The intent stands: resuming tries again, and has a run in which to report why it cannot.

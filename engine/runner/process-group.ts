@@ -1,4 +1,4 @@
-/** Kills a runner and every command that it started. On Windows its children die with it, through its job object. */
+/** Kills a runner and every command that it started. On Windows only its own children die with it. */
 export function endProcessGroup(runner: number): void {
   try {
     process.kill(process.platform === 'win32' ? runner : -runner, 'SIGKILL');

@@ -40,7 +40,8 @@ class RunnerProcess implements Runner {
       stdio: ['ignore', 'pipe', 'pipe', 'ipc', 'pipe'],
       serialization: 'advanced',
       // A group of its own: Ctrl-C reaches only the host, and one signal ends the runner with its commands.
-      detached: process.platform !== 'win32',
+      // Windows sends Ctrl-C to all that share a console, so there it gets a hidden one instead.
+      ...(process.platform === 'win32' ? { windowsHide: true } : { detached: true }),
     });
     const closed = new Promise((resolve) => this.child.on('close', resolve));
     this.gone = once(this.child, 'exit').then(
@@ -88,7 +89,9 @@ class RunnerProcess implements Runner {
   }
 
   kill(): void {
-    if (this.child.pid !== undefined) endProcessGroup(this.child.pid);
+    // Windows soon gives a dead runner's id to another process, which `child.kill` cannot hit.
+    if (process.platform === 'win32') this.child.kill('SIGKILL');
+    else if (this.child.pid !== undefined) endProcessGroup(this.child.pid);
   }
 }
 

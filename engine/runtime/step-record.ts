@@ -100,7 +100,7 @@ export class StepRecord {
       for (const { target } of publications) await this.checkNotStalled(target);
       await this.save([this.commitChange(commit), this.stateChange({ ...this.saved.state, publications })]);
     }
-    await this.save([...this.inputChanges(this.saved.commit), ...(await publish(this.step.id, this.saved.state))]);
+    await this.save([...this.inputChanges(this.saved.commit), ...publish(this.step.id, this.saved.state)]);
   }
 
   /** Records how the step ended, with the state in which a completed one left its inputs. */

@@ -89,9 +89,18 @@ export class GrowingFile {
   }
 }
 
-/** Makes a folder's entries durable. Windows cannot sync a folder. */
+function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException).code;
+}
+
+/** Makes a folder's entries durable. Windows cannot sync a folder, and nor can some network shares. */
 export function syncFolder(folder: string): void {
-  if (process.platform !== 'win32') syncPath(folder, 'r');
+  if (process.platform === 'win32') return;
+  try {
+    syncPath(folder, 'r');
+  } catch (error) {
+    if (codeOf(error) !== 'EINVAL' && codeOf(error) !== 'ENOTSUP') throw error;
+  }
 }
 
 /** Makes durable a file that a library wrote. */
@@ -112,14 +121,31 @@ function syncPath(path: string, flags: string): void {
 
 /** Creates a folder and any missing parents, durably. */
 export function makeFolder(folder: string, mode = 0o777): void {
+  // Windows refuses to make the root of a drive, even with `recursive`.
+  if (dirname(folder) === folder) return;
   const first = onFile(folder, () => fs.mkdirSync(folder, { recursive: true, mode }));
   if (first === undefined) return;
   for (let made = folder; made.length >= first.length; made = dirname(made)) syncFolder(dirname(made));
 }
 
+// Windows cannot rename a file, or replace one, while a virus scanner or another reader holds it for a moment.
+const RETRY_AFTER_MS = [20, 80, 300, 600];
+
+function renamePatiently(from: string, to: string): void {
+  for (const delay of RETRY_AFTER_MS) {
+    try {
+      return fs.renameSync(from, to);
+    } catch (error) {
+      if (codeOf(error) !== 'EBUSY' && codeOf(error) !== 'EPERM') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, delay);
+    }
+  }
+  fs.renameSync(from, to);
+}
+
 /** Gives a synced file its final name, atomically and durably. */
 export function renameDurably(from: string, to: string): void {
-  onFile(to, () => fs.renameSync(from, to));
+  onFile(to, () => renamePatiently(from, to));
   syncFolder(dirname(to));
 }
 

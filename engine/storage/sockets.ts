@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 
 // macOS holds 103 bytes of a socket's path, and Node 20 cuts a longer one silently.
 const LONGEST_PATH = 100;
@@ -16,10 +16,10 @@ export function newSocketPath(folder: string): string {
   return join(fs.mkdtempSync(join(tmpdir(), 'stepwell-')), 'sock');
 }
 
-/** Removes what a dead listener left on disk. */
+/** Removes what a dead listener left on disk. A pipe leaves nothing, and a workspace from Windows may name one. */
 export function removeSocket(path: string): void {
-  if (process.platform === 'win32') return;
-  fs.rmSync(path.endsWith('.sock') ? path : join(path, '..'), { recursive: true, force: true });
+  if (path.endsWith('.sock')) fs.rmSync(path, { force: true });
+  else if (/\/stepwell-\w{6}\/sock$/.test(path)) fs.rmSync(dirname(path), { recursive: true, force: true });
 }
 
 /** Whether a process listens there. Unlike a process id, the answer cannot outlive the process. */

@@ -96,7 +96,7 @@ async function spareOptimizing(): Promise<void> {
 export function onInterrupt(react: (force: boolean) => void): () => void {
   let times = 0;
   const listener = (): void => react(++times > 1);
-  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
   for (const signal of signals) process.on(signal, listener);
   return () => signals.forEach((signal) => process.off(signal, listener));
 }

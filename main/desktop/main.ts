@@ -1,6 +1,8 @@
+import fs from 'node:fs';
 import { resolve } from 'node:path';
 import { app, dialog, powerSaveBlocker, protocol } from 'electron';
 import { messageOf } from '../../engine/errors.ts';
+import packageJson from '../../package.json' with { type: 'json' };
 import { desktopOperations } from '../api/app/desktop.ts';
 import { createAppHandler } from '../server/app-handler.ts';
 import { connect } from '../server/connection.ts';
@@ -21,6 +23,8 @@ function open(paths: string[]): void {
 }
 
 async function start(): Promise<void> {
+  // Linux has no defaults for it.
+  app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: packageJson.version });
   const workspace = workspaceFolder();
   process.chdir(documentsFolder());
   const connection = await connect(workspace, { keepSpare: true });
@@ -49,7 +53,9 @@ async function start(): Promise<void> {
 // All of this must be done before the app is ready, and so without awaiting anything.
 app.setName('Stepwell');
 // The default would be the workspace's own folder on macOS, which ignores letter case.
-app.setPath('userData', resolve(app.getPath('appData'), 'stepwell-window'));
+const userData = resolve(app.getPath('appData'), 'stepwell-window');
+fs.mkdirSync(userData, { recursive: true });
+app.setPath('userData', userData);
 if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
 protocol.registerSchemesAsPrivileged([
   { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, stream: true } },

@@ -24,7 +24,8 @@ test.runIf(process.platform === 'linux')('the packed app runs jobs from its own 
   const packed = box.path(`release/${fs.readdirSync(box.path('release')).find((name) => name.endsWith('-unpacked'))}`);
   const inApp = (path) => join(packed, 'resources/app', path);
   expect(JSON.parse(box.read(inApp('package.json'))).main).toBe('dist/desktop.js');
-  expect(['dist/preload.cjs', 'dist/renderer/index.html'].map(inApp).filter(box.exists)).toHaveLength(2);
+  const needed = ['preload.cjs', 'renderer/index.html', 'THIRD-PARTY-NOTICES.txt', '../resources/icons/icon.png'];
+  expect([...needed, '../LICENSE'].filter((path) => !box.exists(inApp(`dist/${path}`)))).toEqual([]);
   expect(fs.readdirSync(inApp('node_modules/sql.js/dist'))).toEqual(['sql-wasm.js', 'sql-wasm.wasm']);
   // Run as Node, and the inspector's arguments, are on; the other fuses are off.
   expect(box.read(join(packed, 'stepwell-app'))).toMatch(/10010000\n$/);

@@ -10,12 +10,14 @@ const pathFile = join(ROOT, 'node_modules/electron/path.txt');
 const hasDisplay = process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
 
 test('the Electron window runs jobs, prints a report, and stops a run on quitting', async ({ skip }) => {
-  if (!fs.existsSync(pathFile) || !hasDisplay) skip('It needs Electron (npx install-electron) and a display.');
+  // With `--mode electron`, as in CI, it fails instead.
+  const isPossible = fs.existsSync(pathFile) && hasDisplay;
+  skip(!isPossible && process.env.MODE !== 'electron', 'It needs Electron (npx install-electron) and a display.');
   const box = withJobs({ hold: '' });
   const app = await _electron.launch({
     executablePath: join(ROOT, 'node_modules/electron/dist', fs.readFileSync(pathFile, 'utf8')),
     args: [join(ROOT, 'dist/desktop.js')],
-    env: { ...process.env, STEPWELL_HOME: box.workspace },
+    env: { ...process.env, STEPWELL_HOME: box.workspace, ELECTRON_RUN_AS_NODE: undefined },
   });
   const child = app.process();
   onTestFinished(() => child.kill('SIGKILL'));
