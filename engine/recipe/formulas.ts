@@ -76,7 +76,7 @@ function typedFormula(text: string): string {
 export function formulaOf(recipe: Recipe, column: RecipeColumn): string {
   if (column.kind === 'file') return quoteName(column.source);
   if (column.kind === 'formula') return typedFormula(column.formula);
-  const { file, sheet, key, keyColumn, valueColumn, fallback } = column;
+  const { file, sheet, key, keyColumn, valueColumn, fallback, type } = column;
   const parts = [
     `$${lookupParameters(recipe).get(file)}${sheet ? ` & ${quoteText(`#${sheet}`)}` : ''}`,
     quoteText(keyColumn),
@@ -84,12 +84,14 @@ export function formulaOf(recipe: Recipe, column: RecipeColumn): string {
     quoteText(valueColumn),
     ...(fallback === null ? [] : [quoteText(fallback)]),
   ];
-  return `lookup(${parts.join(', ')})`;
+  const found = `lookup(${parts.join(', ')})`;
+  return { asIs: found, decimal: `number(${found})`, date: `date(${found})` }[type];
 }
 
 function holdingOf(column: RecipeColumn | undefined): string | undefined {
-  if (column?.kind !== 'file') return undefined;
-  const byType = { asIs: column.holds, decimal: 'number', integer: 'number', date: 'date', datetime: 'date' };
+  if (!column || column.kind === 'formula') return undefined;
+  if (column.type === 'asIs') return column.kind === 'file' ? column.holds : undefined;
+  const byType = { decimal: 'number', integer: 'number', date: 'date', datetime: 'date' };
   return byType[column.type as keyof typeof byType] ?? 'text';
 }
 
@@ -139,7 +141,7 @@ export function measureOf(recipe: Recipe, column: RecipeColumn): 'number' | 'dat
 /** The function that a column's formula goes through on its way to a summary, if its type has not seen to that. */
 export function conversionOf(recipe: Recipe, column: RecipeColumn): string | undefined {
   const measure = measureOf(recipe, column);
-  const declared = column.kind === 'file' && column.type !== 'asIs' && holdingOf(column) === measure;
+  const declared = column.kind !== 'formula' && column.type !== 'asIs' && holdingOf(column) === measure;
   return declared ? undefined : measure;
 }
 

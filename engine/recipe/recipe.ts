@@ -49,6 +49,7 @@ const lookupColumn = z.object({
   key: id,
   keyColumn: text,
   valueColumn: text,
+  type: z.enum(['asIs', 'decimal', 'date']),
   /** What a row with no match gets; null makes it a bad row. */
   fallback: z.nullable(text),
 });

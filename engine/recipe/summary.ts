@@ -14,7 +14,7 @@ function aggregateOf(recipe: Recipe, { of, column }: Total): string {
 /** Each is declared, so that no night's values change what a column is. Codes such as 007 stay text. */
 function typeOf(recipe: Recipe, column: RecipeColumn): string {
   const measure = measureOf(recipe, column);
-  const declared = column.kind === 'file' && column.type !== 'asIs' ? column.type : undefined;
+  const declared = column.kind !== 'formula' && column.type !== 'asIs' ? column.type : undefined;
   if (measure === 'date') return declared === 'datetime' ? declared : 'date';
   return measure ? 'decimal' : (declared ?? 'text');
 }

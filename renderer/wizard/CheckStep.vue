@@ -8,6 +8,7 @@ import LoadError from '../components/LoadError.vue';
 import LoadingState from '../components/LoadingState.vue';
 import NoticeBanner from '../components/NoticeBanner.vue';
 import TabbedPane from '../components/TabbedPane.vue';
+import { call } from '../host/api.ts';
 import { baseName, formatBytes, plural } from '../language/format.ts';
 import { delimiterName } from './choices.ts';
 import { useDraft } from './draft.ts';
@@ -17,7 +18,7 @@ import SpellingQuestions from './SpellingQuestions.vue';
 
 /** The readers' own messages name properties, which here are controls. */
 const REMEDIES: Record<string, string> = {
-  'unclear-header': 'Say where the header is with Header, or for a workbook with Cells.',
+  'unclear-header': 'Choose its place above.',
   'wrong-encoding': 'Try another Encoding until the text looks right.',
 };
 
@@ -49,8 +50,18 @@ const unlike = computed(() => sample.value?.files.filter(({ lacks, extra }) => l
 const figures = computed(() => {
   const { columns, rows, bytes } = sample.value!;
   const bad = rows.filter(({ fault }) => fault).length;
-  return [plural(columns.length, 'column'), bad > 0 && plural(bad, 'bad row'), formatBytes(bytes)].filter(Boolean);
+  return [
+    columns.length > 0 && plural(columns.length, 'column'),
+    bad > 0 && plural(bad, 'bad row'),
+    formatBytes(bytes),
+  ].filter(Boolean);
 });
+
+async function readInstead(typed: string): Promise<void> {
+  const { path, kind } = await call('inspectPath', { path: typed });
+  if (kind === 'folder') await draft.choose.run([path]);
+  else draft.recipe!.input.path = path;
+}
 
 function remarksOn({ problem, path, linesAbove, lacks, extra }: SampledFile): string {
   const remarks = [
@@ -67,7 +78,8 @@ function remarksOn({ problem, path, linesAbove, lacks, extra }: SampledFile): st
     <label class="inline">
       <strong>Reads</strong>
       <input
-        v-model.lazy="draft.recipe!.input.path"
+        :value="draft.recipe!.input.path"
+        @change="readInstead(($event.target as HTMLInputElement).value)"
         class="grow"
         type="text"
         spellcheck="false"

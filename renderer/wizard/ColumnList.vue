@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { useResizeObserver } from '@vueuse/core';
 import { ArrowDown, ArrowRight, ArrowUp, Ellipsis, FileSearch, SquareFunction, Trash2 } from '@lucide/vue';
 import { computed, nextTick, useTemplateRef } from 'vue';
 import type { RecipeColumn } from '../../main/api/types.ts';
@@ -6,7 +7,7 @@ import ActionMenu from '../components/ActionMenu.vue';
 import AppButton from '../components/AppButton.vue';
 import type { MenuItem } from '../components/menu.ts';
 import ChoiceList from './ChoiceList.vue';
-import { TYPES } from './choices.ts';
+import { LOOKUP_TYPES, TYPES } from './choices.ts';
 import { newId, useDraft } from './draft.ts';
 import FormulaField from './FormulaField.vue';
 import LookupFields from './LookupFields.vue';
@@ -17,6 +18,9 @@ const root = useTemplateRef('root');
 const columns = computed(() => draft.recipe!.columns);
 const own = computed(() => columns.value.filter((column) => column.kind === 'file'));
 const allKept = computed(() => own.value.every(({ keep }) => keep));
+
+// An added column grows as its file is read and its results arrive, and must not slide out of sight.
+useResizeObserver(root, () => root.value?.querySelector('.added:focus-within')?.scrollIntoView({ block: 'nearest' }));
 
 function keepAll(keep: boolean): void {
   for (const column of own.value) column.keep = keep;
@@ -40,7 +44,7 @@ function addFormula(): Promise<void> {
 function addLookup(): Promise<void> {
   const blank = { kind: 'lookup', file: '', sheet: '', encoding: '', key: '', keyColumn: '', fallback: null } as const;
   const last = columns.value.findLast((column) => column.kind === 'lookup');
-  columns.value.push({ ...(last ?? blank), id: newId(), name: '', valueColumn: '' });
+  columns.value.push({ ...(last ?? blank), id: newId(), name: '', valueColumn: '', type: 'asIs' });
   return focusIn(columns.value.length - 1, '.takes-drops input');
 }
 
@@ -74,7 +78,7 @@ const titleOf = (column: RecipeColumn): string =>
 <template>
   <section ref="root" class="stack tight" aria-label="Columns">
     <div class="inline">
-      <h2 class="grow">Columns</h2>
+      <p class="grow muted truncate">Tick, rename and set types</p>
       <AppButton kind="quiet" class="muted small" @click="keepAll(!allKept)">
         {{ allKept ? 'Untick all' : 'Tick all' }}
       </AppButton>
@@ -85,6 +89,7 @@ const titleOf = (column: RecipeColumn): string =>
         :key="column.id"
         class="stack tight"
         :class="{ added: column.kind !== 'file' }"
+        @focusin="draft.focused = column.id"
         @keydown.alt.up.prevent="move(index, -1)"
         @keydown.alt.down.prevent="move(index, 1)"
       >
@@ -113,11 +118,11 @@ const titleOf = (column: RecipeColumn): string =>
             :aria-invalid="(column.kind === 'file' && Boolean(draft.problemOf(column.id))) || undefined"
           />
           <ChoiceList
-            v-if="column.kind === 'file'"
+            v-if="column.kind !== 'formula'"
             v-model="column.type"
             class="type"
-            :options="TYPES"
-            :aria-label="`Type of ${column.source}`"
+            :options="column.kind === 'file' ? TYPES : LOOKUP_TYPES"
+            :aria-label="`Type of ${titleOf(column)}`"
           />
           <ActionMenu :items="menuOf(column, index)">
             <AppButton kind="quiet" :icon="Ellipsis" :label="`More for ${titleOf(column)}`" />
@@ -147,7 +152,7 @@ const titleOf = (column: RecipeColumn): string =>
       </li>
     </ul>
     <ProblemNote about="columns" />
-    <div class="inline">
+    <div class="adding inline">
       <AppButton :icon="SquareFunction" @click="addFormula">Compute</AppButton>
       <AppButton :icon="FileSearch" @click="addLookup">Look up in a file</AppButton>
     </div>
@@ -184,7 +189,19 @@ svg.gives {
   width: 12px;
 }
 
-.columns {
-  margin-bottom: 4px;
+.columns > li {
+  scroll-margin: 8px 0 52px;
+}
+
+.columns :deep(:is(input, select, textarea, button)) {
+  scroll-margin-bottom: 52px;
+}
+
+.adding {
+  position: sticky;
+  bottom: -8px;
+  margin-bottom: -8px;
+  padding: 8px 0;
+  background: var(--sunken);
 }
 </style>

@@ -32,7 +32,9 @@ function valuesOf({ column }: RowFilter): Set<string> {
 
 <template>
   <section ref="root" class="stack tight" aria-label="Filters">
-    <h2>{{ filters.length > 0 ? 'Keep only rows where' : 'Rows' }}</h2>
+    <p class="intro muted">
+      {{ filters.length > 0 ? 'Keep only the rows where' : 'Every row is kept. Add a filter to leave some out.' }}
+    </p>
     <div v-for="(filter, index) in filters" :key="filter.id" class="filter stack tight">
       <div class="line inline">
         <span v-if="index > 0" class="muted">and</span>
@@ -81,6 +83,10 @@ function valuesOf({ column }: RowFilter): Set<string> {
 
 .filter {
   margin-bottom: 4px;
+}
+
+.intro {
+  margin: 4px 0;
 }
 
 .add {

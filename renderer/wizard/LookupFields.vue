@@ -24,10 +24,17 @@ const file = refDebounced(
 const { data: other, error } = useQuery(
   () => (file.value ? { path: file.value, sheet: lookup.sheet } : undefined),
   async ({ path, sheet }) => {
+    // Half a path is on its way to being typed.
+    if ((await call('inspectPath', { path })).kind !== 'file' && !path.includes('*')) return undefined;
     const source = await call('guessSource', { path });
     const { encoding = '' } = source.settings;
     const settings = { encoding, sheet: source.reader === 'excelReader' ? sheet : '' };
-    return { path: source.path, encoding, ...(await call('sampleSource', { source: { ...source, settings } })) };
+    return {
+      asked: path,
+      path: source.path,
+      encoding,
+      ...(await call('sampleSource', { source: { ...source, settings } })),
+    };
   },
 );
 const names = computed(() => (error.value ? [] : (other.value?.columns.map(({ source }) => source) ?? [])));
@@ -38,14 +45,15 @@ const letters = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, 
 function bring(name: string): void {
   if (lookup.name === '' || lookup.name === lookup.valueColumn) lookup.name = name;
   lookup.valueColumn = name;
+  const type = other.value?.columns.find(({ source }) => source === name)?.type;
+  lookup.type = type === 'decimal' || type === 'date' ? type : 'asIs';
 }
 
 // Columns of the same name are most likely the ones to match, and one that the job lacks the one to bring in.
 watch(other, (found) => {
-  if (!found) return;
+  if (!found || found.asked !== lookup.file) return;
   [lookup.file, lookup.encoding] = [found.path, found.encoding];
-  if (found.sheets.length > 0 && lookup.sheet && !found.sheets.includes(lookup.sheet)) lookup.sheet = '';
-  if (found.sheets.length === 0) lookup.sheet = '';
+  if (!found.sheets.includes(lookup.sheet)) lookup.sheet = '';
   if (names.value.length === 0) return;
   const sameAs = (name: string) => keys.value.find((key) => letters(key.name) === letters(name));
   if (!names.value.includes(lookup.keyColumn)) {

@@ -9,7 +9,12 @@ const message = computed(() => instead ?? draft.problemOf(about)?.message);
 </script>
 
 <template>
-  <p v-if="message" class="small wrap toned" :data-tone="/^(Choose|Type) /.test(message) ? 'neutral' : 'bad'">
+  <p
+    v-if="message"
+    class="problem small wrap toned"
+    tabindex="-1"
+    :data-tone="/^(Choose|Type) /.test(message) ? 'neutral' : 'bad'"
+  >
     {{ message }}
   </p>
 </template>

@@ -35,7 +35,7 @@ async function readAs(reader: Source['reader']): Promise<void> {
 function automatic(name: string, found: (file: SampledFile) => string | undefined): string {
   const all = new Set(draft.sample?.files.flatMap((file) => found(file) ?? []));
   if (input.value.settings[name] || all.size === 0) return 'Automatic';
-  return all.size > 1 ? 'Found in each file' : `${[...all][0]} (found)`;
+  return all.size > 1 ? 'Varies by file' : `${[...all][0]} (found)`;
 }
 
 const header = computed({
@@ -66,7 +66,7 @@ const texts = computed(() =>
       <ChoiceList v-bind="control" :model-value="input.reader" :options="READERS" @update:model-value="readAs" />
     </FormField>
     <FormField v-if="!is('excelReader', 'parquetReader')" v-slot="{ control }" label="Encoding">
-      <ChoiceList v-bind="{ ...control, ...setting('encoding') }" :options="ENCODINGS" blank="Unicode" />
+      <ChoiceList v-bind="{ ...control, ...setting('encoding') }" :options="ENCODINGS" blank="UTF-8" />
     </FormField>
     <FormField v-if="is('csvReader')" v-slot="{ control }" label="Separator">
       <ChoiceList
@@ -103,7 +103,7 @@ const texts = computed(() =>
       <ChoiceList
         v-bind="{ ...control, ...setting('trailer') }"
         :options="{ '*': 'A footer to pass over', none: 'Always a row' }"
-        blank="A row, unless totals"
+        blank="Automatic"
       />
     </FormField>
     <FormField v-if="is('jsonReader')" v-slot="{ control }" label="Nested objects">
@@ -135,7 +135,7 @@ const texts = computed(() =>
 <style scoped>
 .options {
   display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(126px, 1fr));
+  grid-template-columns: repeat(auto-fit, minmax(128px, 1fr));
   gap: 8px;
   max-width: 1000px;
 }

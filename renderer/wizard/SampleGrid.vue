@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Funnel, TriangleAlert } from '@lucide/vue';
-import { computed, ref } from 'vue';
+import { type ComponentPublicInstance, computed, ref, useTemplateRef, watch } from 'vue';
 import type { SampledRow } from '../../main/api/types.ts';
 import { type Column, widthFor } from '../grid/column.ts';
 import DataGrid from '../grid/DataGrid.vue';
@@ -9,7 +9,18 @@ import { baseName } from '../language/format.ts';
 export type ShownRow = Pick<SampledRow, 'cells'> & Partial<SampledRow> & { outcome?: string };
 
 /** Rows of text under their names, with where each came from and why it is bad or left out. */
-const { names, rows } = defineProps<{ label: string; names: string[]; rows: ShownRow[] }>();
+const {
+  names,
+  rows,
+  reveal = -1,
+} = defineProps<{
+  label: string;
+  names: string[];
+  rows: ShownRow[];
+  /** The index of a column to keep in view. */
+  reveal?: number;
+}>();
+const grid = useTemplateRef<ComponentPublicInstance>('grid');
 const active = ref(-1);
 const chosen = computed(() => rows[active.value]);
 
@@ -30,10 +41,20 @@ const columns = computed((): Column<ShownRow>[] => {
   const width = Math.min(170, widthFor([label, ...rows.map(placeOf)]) + 16);
   return [...(rows[0]?.line === undefined ? [] : [{ id: 'place', label, width }]), ...cellColumns.value];
 });
+
+watch(
+  [() => reveal, columns],
+  () => {
+    const headers = [...((grid.value?.$el as Element | undefined)?.querySelectorAll('[role=columnheader]') ?? [])];
+    const index = columns.value.findIndex(({ id }) => id === `cell${reveal}`);
+    headers[index]?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  },
+  { flush: 'post' },
+);
 </script>
 
 <template>
-  <DataGrid v-model:active="active" :label :columns :count="rows.length" :row-at="(index) => rows[index]">
+  <DataGrid ref="grid" v-model:active="active" :label :columns :count="rows.length" :row-at="(index) => rows[index]">
     <template #place="{ row }">
       <span class="place inline muted" :title="row.fault?.reason ?? placeOf(row)">
         <span class="truncate grow">{{ placeOf(row) }}</span>

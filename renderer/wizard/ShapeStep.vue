@@ -26,15 +26,33 @@ const tabs = computed(() => [
   { id: 'after', label: 'After' },
   ...(summed.value ? [{ id: 'totals', label: 'Totals' }] : []),
 ]);
+const parts = computed(() =>
+  [
+    { id: 'columns', label: 'Columns' },
+    { id: 'filters', label: 'Filter', count: draft.recipe!.filters.length },
+    { id: 'summary', label: 'Group and sum', count: draft.recipe!.summary?.totals.length },
+  ].map((part) => ({
+    ...part,
+    label: draft.partsWithProblems.some((id) => id === part.id) ? `${part.label} •` : part.label,
+  })),
+);
 const unreadable = computed(() => draft.sampleError !== undefined || (draft.sample && !draft.readable));
 </script>
 
 <template>
   <div class="shape">
-    <div class="side scroll stack">
-      <ColumnList />
-      <FilterList />
-      <SummaryFields />
+    <div class="side screen">
+      <TabbedPane v-model="draft.part" :tabs="parts" label="What to shape">
+        <template #columns
+          ><div class="part scroll"><ColumnList /></div
+        ></template>
+        <template #filters
+          ><div class="part scroll"><FilterList /></div
+        ></template>
+        <template #summary
+          ><div class="part scroll"><SummaryFields /></div
+        ></template>
+      </TabbedPane>
     </div>
     <div class="screen">
       <EmptyState
@@ -57,7 +75,13 @@ const unreadable = computed(() => draft.sampleError !== undefined || (draft.samp
             />
           </template>
           <template #after>
-            <SampleGrid v-if="rows.length > 0" label="After" :names="draft.shaped.columns" :rows />
+            <SampleGrid
+              v-if="rows.length > 0"
+              label="After"
+              :names="draft.shaped.columns"
+              :rows
+              :reveal="draft.written.findIndex(({ id }) => id === draft.focused)"
+            />
             <EmptyState v-else :icon="Rows3" title="No rows to show" />
           </template>
           <template #totals>
@@ -90,11 +114,13 @@ const unreadable = computed(() => draft.sampleError !== undefined || (draft.samp
   min-height: 0;
 }
 
-.side.scroll {
+.part {
+  padding: 8px 8px 8px 16px;
+}
+
+.side.screen {
   flex: none;
-  gap: 20px;
   width: clamp(316px, 34%, 440px);
-  padding: 8px 8px 16px 16px;
   border-right: 1px solid var(--border);
   background: var(--sunken);
 }

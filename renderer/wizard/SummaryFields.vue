@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Plus, X } from '@lucide/vue';
 import { computed, useTemplateRef } from 'vue';
-import type { Recipe, Total } from '../../main/api/types.ts';
+import type { Total } from '../../main/api/types.ts';
 import AppButton from '../components/AppButton.vue';
 import ChoiceList from './ChoiceList.vue';
 import { TOTALS } from './choices.ts';
@@ -34,12 +34,11 @@ function change(total: Total, changes: Partial<Total>): void {
   if (followed) total.name = usualName(total);
 }
 
-let switchedOff: Recipe['summary'] = null;
 const on = computed({
   get: () => summary.value !== null,
   set(wanted: boolean) {
-    const next = wanted ? (switchedOff ?? { groups: [], totals: [likelyTotal()] }) : null;
-    switchedOff = summary.value;
+    const next = wanted ? (draft.shelvedSummary ?? { groups: [], totals: [likelyTotal()] }) : null;
+    draft.shelvedSummary = summary.value;
     draft.recipe!.summary = next;
   },
 });
@@ -57,10 +56,10 @@ function addGroup(): void {
 </script>
 
 <template>
-  <section ref="root" class="stack tight" aria-label="Totals">
-    <h2>Totals</h2>
+  <div ref="root" class="stack tight">
     <label class="line inline"><input v-model="on" type="checkbox" /> Group the rows and sum them up</label>
-    <template v-if="summary">
+    <p v-if="!summary" class="muted">Writes one row for each group, such as each region, in place of every row.</p>
+    <template v-else>
       <div v-for="(_, index) in summary.groups" :key="index" class="line inline">
         <span class="lead muted">{{ index === 0 ? 'For each' : 'and each' }}</span>
         <ChoiceList
@@ -114,7 +113,7 @@ function addGroup(): void {
         <AppButton :icon="Plus" @click="summary.totals.push(likelyTotal())">Total</AppButton>
       </div>
     </template>
-  </section>
+  </div>
 </template>
 
 <style scoped>

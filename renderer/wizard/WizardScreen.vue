@@ -35,8 +35,11 @@ const goTo = useAction(async (target: Step) => {
   if (STEPS.indexOf(target) > index.value) await until(() => draft.pending).toBe(false);
   if (!draft.obstacleBefore(target)) return void (draft.step = target);
   draft.step = STEPS.find((step) => draft.obstacles[step])!;
+  draft.part = draft.partsWithProblems[0] ?? draft.part;
   await nextTick();
-  pane.value?.querySelector<HTMLElement>('[aria-invalid=true], .unanswered input')?.focus();
+  pane.value
+    ?.querySelector<HTMLElement>('[aria-invalid=true], .unanswered input, li:has(> .problem) input, .problem')
+    ?.focus();
 });
 
 const save = useAction(async ({ run }: { run: boolean }) => {

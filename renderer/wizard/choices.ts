@@ -15,7 +15,6 @@ export const READERS: Record<Source['reader'], string> = {
 };
 
 export const ENCODINGS: Record<string, string> = {
-  'utf-8': 'Unicode (UTF-8)',
   'windows-1252': 'Western (1252)',
   'windows-1250': 'Central European (1250)',
   'windows-1251': 'Cyrillic (1251)',
@@ -53,6 +52,8 @@ export const TYPES: Record<FileColumn['type'], string> = {
   datetime: 'Date and time',
   boolean: 'Yes or no',
 };
+
+export const LOOKUP_TYPES = { asIs: TYPES.asIs, decimal: TYPES.decimal, date: TYPES.date };
 
 export const TESTS: Record<RowFilter['test'], string> = {
   '=': 'is',

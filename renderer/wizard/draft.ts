@@ -1,4 +1,4 @@
-import { refDebounced } from '@vueuse/core';
+import { watchDebounced } from '@vueuse/core';
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef, watch } from 'vue';
 import { useRouter } from 'vue-router';
@@ -34,6 +34,12 @@ export const useDraft = defineStore('new-job', () => {
   const asker = newId();
   const step = ref<Step>('Choose');
   const recipe = ref<Recipe>();
+  /** Which part of Shape is open. */
+  const part = ref('columns');
+  /** The column that is being worked on, for the preview to show. */
+  const focused = ref<string>();
+  /** The totals as they were when they were switched off. */
+  const shelvedSummary = ref<Recipe['summary']>(null);
   /** The name of the library's job that saving replaces. */
   const replaces = ref<string>();
   /** The questions that were answered with "leave it as text". */
@@ -42,7 +48,9 @@ export const useDraft = defineStore('new-job', () => {
   const aside = new Map<string, RecipeColumn>();
 
   const live = computed(() => JSON.stringify(recipe.value ?? null));
-  const settledText = refDebounced(live, TYPING_MS);
+  const settledText = ref(live.value);
+  const settle = (): void => void (settledText.value = live.value);
+  watchDebounced(live, settle, { debounce: TYPING_MS });
   const settled = computed(() => (JSON.parse(settledText.value) as Recipe | null) ?? undefined);
   const typing = computed(() => live.value !== settledText.value);
 
@@ -84,6 +92,12 @@ export const useDraft = defineStore('new-job', () => {
   const written = computed(() => recipe.value?.columns.filter((one) => one.kind !== 'file' || one.keep) ?? []);
   const problems = computed(() => [...(shaping.data.value?.problems ?? []), ...(planning.data.value?.problems ?? [])]);
   const problemOf = (id: string) => problems.value.find(({ about }) => about === id);
+  const partsWithProblems = computed(() =>
+    (shaping.data.value?.problems ?? []).map(({ about }) => {
+      if (recipe.value?.filters.some(({ id }) => id === about)) return 'filters';
+      return about === 'columns' || recipe.value?.columns.some(({ id }) => id === about) ? 'columns' : 'summary';
+    }),
+  );
 
   const answerTo = ({ setting }: SpellingQuestion): string | undefined =>
     recipe.value?.input.settings[setting] || (declined.value.has(setting) ? '' : undefined);
@@ -119,6 +133,9 @@ export const useDraft = defineStore('new-job', () => {
     declined.value = new Set(saved ? ['dateFormat', 'decimalMark'] : []);
     [recipe.value, replaces.value] = [next, saved];
     step.value = saved ? 'Shape' : next ? 'Check' : 'Choose';
+    part.value = 'columns';
+    shelvedSummary.value = null;
+    settle();
     void Promise.all([sampling.reload(), shaping.reload()]);
   }
 
@@ -148,6 +165,7 @@ export const useDraft = defineStore('new-job', () => {
     recipe.value!.input = started.input;
     declined.value.clear();
     step.value = 'Check';
+    settle();
     void sampling.reload();
   });
 
@@ -176,6 +194,10 @@ export const useDraft = defineStore('new-job', () => {
   return {
     asker,
     step,
+    part,
+    focused,
+    shelvedSummary,
+    partsWithProblems,
     recipe,
     settled,
     replaces,

@@ -20,17 +20,20 @@ test('a folder of unlike files is merged, priced and split by region', async (br
   await app.checkAccessibility();
   await page.getByRole('button', { name: 'Choose a folder' }).click();
   await page.getByRole('gridcell', { name: 'branches' }).click();
-  await app.button('Choose').click();
+  await app.sees('leeds.csv');
+  await app.button('Choose this folder').click();
   await app.sees('wien.csv:3');
   await app.checkAccessibility();
   await app.button('Next').click();
 
   await page.getByRole('checkbox', { name: 'Keep status' }).uncheck();
   await app.field('Name of qty').fill('units');
+  await app.tab('Filter');
   await app.button('Add a filter').click();
   await choose(app, 'Column of filter 1', 'status');
   await choose(app, 'Test of filter 1', 'is not');
   await page.getByLabel('Value of filter 1').fill('void');
+  await app.tab('Columns');
   await app.button('Look up in a file').click();
   await page.keyboard.type('prices.csv');
   await app.sees('2 kept, 1 filtered out, 1 bad');
@@ -88,6 +91,7 @@ test('a dropped file is asked about, saved, edited into totals and previewed in 
 
   await app.go('Library');
   await app.button('Edit').click();
+  await app.tab('Group and sum');
   await page.getByRole('checkbox', { name: 'Group the rows' }).check();
   await app.button('Group by').click();
   await expect.poll(() => app.rows('Totals'), { timeout: 30_000 }).toEqual([['007', '3.75']]);

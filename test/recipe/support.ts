@@ -34,6 +34,7 @@ export const lookup = (name, file, key, keyColumn, more = {}) => ({
   sheet: '',
   encoding: '',
   fallback: null,
+  type: 'asIs',
   key: `file:${key}`,
   keyColumn,
   valueColumn: name,

@@ -29,6 +29,9 @@ function mostly(values: Value[], test: (value: Value) => unknown): Value[] | und
   return passing.length > 0 && passing.length >= 0.8 * values.length ? passing : undefined;
 }
 
+/** Converting makes each stray value a bad row, which is right for a slip and wrong for a habit. */
+const nearlyAll = (some: Value[], all: Value[]): boolean => some.length >= 0.98 * all.length;
+
 function asDates(values: Value[]): Finding | undefined {
   const reading = ({ text, spelling }: Value): string | undefined =>
     readDate(text, spelling) ?? dateReadings(text).dmy ?? dateReadings(text).mdy;
@@ -46,7 +49,7 @@ function asDates(values: Value[]): Finding | undefined {
   }
   // A time with an offset would be moved to UTC, which nobody has asked for.
   const left = dates.every(({ text }) => PLAIN_DATE.test(text)) || dates.some(({ text }) => /:.*[-+Z]/.test(text));
-  return { type: left || dates.length < values.length ? 'asIs' : type, holds: 'date' };
+  return { type: left || !nearlyAll(dates, values) ? 'asIs' : type, holds: 'date' };
 }
 
 function asNumbers(values: Value[]): Finding | undefined {
@@ -65,7 +68,7 @@ function asNumbers(values: Value[]): Finding | undefined {
   const dressed = numbers.filter(({ text, spelling }) => readNumber(text, spelling) !== text);
   // Converting would drop a currency or a percent sign, and digits set apart by spaces alone may be a telephone's.
   const bare = dressed.every(({ text }) => PLAIN_NUMBER.test(text) || /^[-(]?[\d\s']+[.,][\d.,]+[-)]?$/.test(text));
-  const convert = dressed.length > 0 && bare && !open && numbers.length === values.length;
+  const convert = dressed.length > 0 && bare && !open && nearlyAll(numbers, values);
   return { type: convert ? 'decimal' : 'asIs', holds: 'number' };
 }
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { basename, relative, resolve } from 'node:path';
 import { Option } from 'commander';
 import { explainFileError, Refusal, StepwellError } from '../../../engine/errors.ts';
-import type { Recipe, SourceSample } from '../../../engine/recipe/views.ts';
+import type { Recipe, RecipeColumn, ShapedSample, SourceSample } from '../../../engine/recipe/views.ts';
 import { counted, freeName } from '../../../engine/wording.ts';
 import { assignments } from '../arguments.ts';
 import type { Command } from '../command.ts';
@@ -36,6 +36,16 @@ function settle(recipe: Recipe, { columns, files, questions }: SourceSample): st
   ];
 }
 
+const isConverted = (column: RecipeColumn): boolean => column.kind === 'file' && column.keep && column.type !== 'asIs';
+
+/** Nobody is watching a preview here, so a column with a value that does not fit its type is left as it is. */
+function convertSafely({ columns }: Recipe, { rows, columns: written }: ShapedSample): string[] {
+  const unfit = new Set(rows.map(({ fault }) => written[fault?.cell ?? -1]));
+  for (const column of columns) if (column.kind === 'file' && unfit.has(column.name)) column.type = 'asIs';
+  const names = columns.filter(isConverted).map(({ name }) => name);
+  return names.length > 0 ? [`Read as numbers or dates: ${names.join(', ')}.`] : [];
+}
+
 function writeNew(file: string, xml: string): void {
   try {
     fs.writeFileSync(file, xml, { flag: 'wx' });
@@ -65,6 +75,8 @@ export const newJob: Command<NewOptions> = {
     const recipe = await session.call('startRecipe', { paths: [data] });
     Object.assign(recipe.input.settings, assignments(words));
     const notes = settle(recipe, await session.call('sampleSource', { source: recipe.input }));
+    if (recipe.columns.some(isConverted))
+      notes.push(...convertSafely(recipe, await session.call('shapeSample', { recipe })));
     recipe.name = name ?? recipe.name;
     recipe.output = { ...recipe.output, format, folder: process.cwd() };
     recipe.output.name = freeName(recipe.output.name, (stem) => fs.existsSync(`${stem}.${format}`));
