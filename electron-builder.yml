@@ -53,6 +53,7 @@ mac:
   minimumSystemVersion: '13.0'
 
 linux:
+  # A deb must name a homepage: that of the GitHub remote, or the one given with -c.extraMetadata.homepage.
   target: [AppImage, deb]
   # The name "stepwell" is the command line's.
   executableName: stepwell-app

@@ -1,15 +1,29 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
 import vue from '@vitejs/plugin-vue';
-import { defineConfig } from 'vite';
+import { defineConfig, type ServerOptions } from 'vite';
 import { notices } from './packaging/notices.ts';
 
-export default defineConfig({
+/** For `npm run dev`: the pages reload as they are edited, and the API is that of a real `stepwell ui`. */
+async function developmentServer(): Promise<ServerOptions> {
+  const host = spawn(process.execPath, ['dist/cli.js', 'ui', '--no-open'], { stdio: ['ignore', 'pipe', 'inherit'] });
+  process.on('exit', () => host.kill());
+  const { origin, search } = new URL((await once(createInterface(host.stdout), 'line'))[0]);
+  console.log(`Open http://127.0.0.1:5173/${search}`);
+  const api = { target: origin, changeOrigin: true, headers: { origin } };
+  return { host: '127.0.0.1', port: 5173, strictPort: true, proxy: { '/api': api } };
+}
+
+export default defineConfig(async ({ command }) => ({
   root: 'renderer',
   plugins: [vue({ features: { optionsAPI: false } }), notices()],
-  logLevel: 'warn',
+  logLevel: 'warn' as const,
+  server: command === 'serve' ? await developmentServer() : undefined,
   build: {
     outDir: '../dist/renderer',
     emptyOutDir: true,
     // The first versions with light-dark(), on which the themes rest.
     target: ['chrome123', 'firefox120', 'safari17.5'],
   },
-});
+}));

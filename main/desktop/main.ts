@@ -14,7 +14,7 @@ import { AppWindow, SCHEME } from './window.ts';
 
 const APP_ID = 'app.stepwell.workstation';
 
-const toOpen = filesAmong(process.argv.slice(app.isPackaged ? 1 : 2));
+const toOpen = filesAmong(process.argv.slice(1));
 let window: AppWindow | undefined;
 
 function open(paths: string[]): void {

@@ -3,7 +3,9 @@ import { FolderOpen } from '@lucide/vue';
 import { useTemplateRef, watch } from 'vue';
 import type { PathRequest } from '../../main/api/types.ts';
 import AppButton from '../components/AppButton.vue';
+import { call } from '../host/api.ts';
 import { baseName } from '../language/format.ts';
+import { useNotices } from '../stores/notices.ts';
 import { droppedPaths } from './drops.ts';
 import { folderOf, useFilePicker } from './picker.ts';
 
@@ -16,28 +18,43 @@ const props = defineProps<{
   extensions?: string[];
   /** The absolute path that the text comes to, if it is known. Browsing starts there. */
   resolved?: string;
+  /** Such as `*.csv`. With one, a folder is browsed for, and stands for its files that match. */
+  pattern?: string;
 }>();
 const path = defineModel<string>({ required: true });
 const picker = useFilePicker();
+const notices = useNotices();
 
 // A path's end says more than its start.
 const input = useTemplateRef('input');
 function showEnd(): void {
   if (input.value && input.value !== document.activeElement) input.value.scrollLeft = input.value.scrollWidth;
 }
+// The browser scrolls a field back to its start just after it has lost the focus.
+const showEndSoon = (): unknown => requestAnimationFrame(showEnd);
 watch([path, input], showEnd, { flush: 'post' });
 
+const within = (folder: string): string =>
+  folder.replace(/[\\/]?$/, folder.startsWith('/') ? '/' : '\\') + props.pattern;
+
 async function browse(): Promise<void> {
-  const { kind, title, extensions, resolved } = props;
+  const { kind, title, extensions, resolved, pattern } = props;
   const folder = (path.value && resolved && folderOf(resolved)) || undefined;
   const name = kind === 'save' ? baseName(path.value || resolved || '') : undefined;
-  path.value = (await picker.pick({ kind, title, extensions, folder, name })) ?? path.value;
+  const picked = await picker.pick({ kind: pattern ? 'folder' : kind, title, extensions, folder, name });
+  if (picked) path.value = pattern ? within(picked) : picked;
 }
 
 async function drop(event: DragEvent): Promise<void> {
   if (props.kind === 'save' || !event.dataTransfer?.types.includes('Files')) return;
   event.preventDefault();
-  path.value = (await droppedPaths(event.dataTransfer))[0] ?? path.value;
+  if (event.dataTransfer.files.length > 1) {
+    return notices.tell({ tone: 'warning', text: `Drop one file here${props.pattern ? ', or a whole folder' : ''}.` });
+  }
+  const [dropped] = await droppedPaths(event.dataTransfer);
+  if (!dropped) return;
+  const { kind } = await call('inspectPath', { path: dropped });
+  path.value = kind === 'folder' && props.pattern ? within(dropped) : dropped;
 }
 </script>
 
@@ -46,7 +63,7 @@ async function drop(event: DragEvent): Promise<void> {
     <input
       ref="input"
       v-model="path"
-      @blur="showEnd"
+      @blur="showEndSoon"
       v-bind="$attrs"
       class="grow"
       type="text"

@@ -5,7 +5,6 @@ import { useRouter } from 'vue-router';
 import type { ExecutionView, JobDetails, Parameter } from '../../main/api/types.ts';
 import { command, useCommand } from '../commands/commands.ts';
 import AppButton from '../components/AppButton.vue';
-import FormField from '../components/FormField.vue';
 
 import LoadError from '../components/LoadError.vue';
 import NoticeBanner from '../components/NoticeBanner.vue';
@@ -26,6 +25,7 @@ import ParameterField from './ParameterField.vue';
 import { type CheckedFile, checkedPlan, useLaunchPlan } from './plan.ts';
 import PlanPane from './PlanPane.vue';
 import PresetMenu from './PresetMenu.vue';
+import PropertyFields from './PropertyFields.vue';
 import { problemText, verdictOn } from './verdict.ts';
 
 const { job, like } = defineProps<{ job: JobDetails; like?: ExecutionView }>();
@@ -41,18 +41,25 @@ if (like) {
 }
 const values = computed(() => valuesOf(form, job));
 const request = computed(() => ({ job: job.name, ...values.value, workingFolder: form.workingFolder }));
-const { data: plan, error: planError, reload: replan } = useLaunchPlan(request);
+const { data: plan, error: planError, reload: replan } = useLaunchPlan(request, () => job.parameters);
 const verdict = computed(() => plan.value && verdictOn(plan.value));
 /** Once Start has been pressed, fields that are still empty say so. */
 const tried = ref(false);
 const trying = ref(false);
 
-const pathOf = ({ name, type }: Parameter): string | undefined =>
-  type === 'input' || type === 'output' ? plan.value?.parameters[name] : undefined;
-const fileOf = (parameter: Parameter): CheckedFile | undefined =>
-  plan.value?.files.find(({ path, role }) => role === parameter.type && path === pathOf(parameter));
+const fileOf = ({ name }: Parameter): CheckedFile | undefined => plan.value?.fields.get(name);
+const isAbsent = (file?: CheckedFile): boolean => file?.role === 'input' && file.facts?.kind === 'missing';
+/** An earlier step may yet make a missing input, so Start points it out once and then lets it pass. */
+const absent = computed(() =>
+  String([...(plan.value?.fields.values() ?? [])].filter(isAbsent).map(({ path }) => path)),
+);
+const pointedOut = ref('');
+const startLabel = computed(() =>
+  absent.value && absent.value === pointedOut.value ? 'Start anyway' : (verdict.value?.action?.label ?? 'Start'),
+);
 
 function problemOf(parameter: Parameter): string | undefined {
+  if (isAbsent(fileOf(parameter))) return 'There is no such file.';
   const problem = plan.value?.problems.find((each) => each.parameter === parameter.name);
   return problem && (tried.value || form.parameters[parameter.name]) ? problemText(problem) : undefined;
 }
@@ -67,7 +74,7 @@ function focusOn(selector: string): void {
 /** Checks the values as they are this moment, and takes the focus to the first that is wrong. */
 async function valuesAreValid(): Promise<boolean> {
   tried.value = true;
-  plan.value = await checkedPlan(request.value);
+  plan.value = await checkedPlan(request.value, job.parameters);
   await nextTick();
   focusOn('[aria-invalid=true]');
   return plan.value.problems.length === 0;
@@ -77,6 +84,7 @@ const start = useAction(async ({ anew }: { anew: boolean }) => {
   // Repeating finished work takes a button that said so.
   const agreed = anew || verdict.value?.action?.again === true;
   if (!(await valuesAreValid())) return;
+  if (absent.value && absent.value !== pointedOut.value) return void (pointedOut.value = absent.value);
   const { action } = verdict.value!;
   if (!anew && (!action || (action.again && !agreed))) return;
   const run = runs.remember(await call('launch', { ...request.value, again: anew || action?.again }));
@@ -142,23 +150,12 @@ onMounted(() =>
             :key="parameter.name"
             v-model="form.parameters[parameter.name]"
             :parameter
-            :resolved="pathOf(parameter)"
+            :resolved="fileOf(parameter)?.path"
             :error="problemOf(parameter)"
           >
             <FileNote v-if="fileOf(parameter)" :file="fileOf(parameter)!" />
           </ParameterField>
-          <template v-if="job.properties.length > 0">
-            <h2 class="section-title">The job’s properties, for this run</h2>
-            <FormField v-for="{ name, value } in job.properties" :key="name" v-slot="{ control }" :label="name">
-              <input
-                v-model="form.overrides[name]"
-                v-bind="control"
-                type="text"
-                spellcheck="false"
-                :placeholder="`Default: ${value}`"
-              />
-            </FormField>
-          </template>
+          <PropertyFields v-if="job.properties.length > 0" :job />
           <MoreOptions :job="job.name" />
         </div>
       </div>
@@ -188,7 +185,7 @@ onMounted(() =>
         :busy="start.busy"
         :unavailable="command('start').unavailable"
       >
-        {{ verdict?.action?.label ?? 'Start' }}
+        {{ startLabel }}
       </AppButton>
       <AppButton v-if="canStartAnew" @click="startByHand(true)">Start from the beginning</AppButton>
       <AppButton :icon="FlaskConical" :unavailable="command('dryRun').unavailable" @click="command('dryRun').run()"

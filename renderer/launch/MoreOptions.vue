@@ -18,7 +18,7 @@ const { data: folders } = useQuery(
 <template>
   <details :open="form.extras.length > 0 || undefined">
     <summary>More options</summary>
-    <div class="options stack">
+    <div class="stack">
       <FormField v-slot="{ control }" label="Working folder" hint="Where paths that are not absolute start.">
         <FileField
           v-model="form.workingFolder"
@@ -49,9 +49,3 @@ const { data: folders } = useQuery(
     </div>
   </details>
 </template>
-
-<style scoped>
-.options {
-  margin-top: 12px;
-}
-</style>

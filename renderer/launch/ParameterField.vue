@@ -5,7 +5,7 @@ import type { Parameter } from '../../main/api/types.ts';
 import AppButton from '../components/AppButton.vue';
 import FormField from '../components/FormField.vue';
 import FileField from '../files/FileField.vue';
-import { shortPath } from '../language/format.ts';
+import { baseName, shortPath } from '../language/format.ts';
 
 /** `resolved` is the absolute path that a file parameter comes to. An empty value stands for the default. */
 const { parameter } = defineProps<{ parameter: Parameter; error?: string; resolved?: string }>();
@@ -13,6 +13,10 @@ const value = defineModel<string>({ default: '' });
 
 const calendar = useTemplateRef('calendar');
 const placeholder = computed(() => (parameter.default ? `Default: ${shortPath(parameter.default)}` : undefined));
+const pattern = computed(() => {
+  const names = parameter.type === 'input' ? [value.value, parameter.default ?? ''].map(baseName) : [];
+  return names.find((name) => name.includes('*'));
+});
 const choices = computed(() => (parameter.type === 'boolean' ? ['true', 'false'] : parameter.choices));
 const wordFor = (choice: string): string =>
   parameter.type === 'boolean' ? (choice.toLowerCase() === 'true' ? 'Yes' : 'No') : choice;
@@ -39,6 +43,7 @@ const wordFor = (choice: string): string =>
         :title="parameter.label"
         :placeholder
         :resolved
+        :pattern
       />
       <select v-else-if="choices" v-model="value" v-bind="control" class="short">
         <option value="">{{ parameter.default ? `Default: ${wordFor(parameter.default)}` : 'Choose…' }}</option>

@@ -1,16 +1,18 @@
 import { refDebounced } from '@vueuse/core';
 import type { Ref } from 'vue';
-import type { LaunchPlan, LaunchRequest, PathFacts, PlannedFile } from '../../main/api/types.ts';
+import type { LaunchPlan, LaunchRequest, Parameter, PathFacts, PlannedFile } from '../../main/api/types.ts';
 import { call } from '../host/api.ts';
 import { type Query, useQuery } from '../host/query.ts';
 import { useLibrary } from '../stores/library.ts';
 import { useRuns } from '../stores/runs.ts';
 
 /** `facts` is missing for a pattern. */
-export type CheckedFile = PlannedFile & { facts?: PathFacts };
+export type CheckedFile = Pick<PlannedFile, 'role' | 'path'> & { facts?: PathFacts };
 
-export interface CheckedPlan extends LaunchPlan {
+export interface CheckedPlan extends Omit<LaunchPlan, 'files'> {
   files: CheckedFile[];
+  /** By parameter. These are known even while the form is too incomplete for `files`. */
+  fields: Map<string, CheckedFile>;
 }
 
 /** Each file once. One that an earlier step writes is no input of the job's. */
@@ -21,21 +23,29 @@ function outerFiles(files: PlannedFile[]): PlannedFile[] {
   );
 }
 
-export async function checkedPlan(request: LaunchRequest): Promise<CheckedPlan> {
+async function checked({ role, path }: CheckedFile): Promise<CheckedFile> {
+  const facts = await call('inspectPath', { path });
+  return { role, path, facts: facts.kind === 'missing' && /[*?{[]/.test(path) ? undefined : facts };
+}
+
+export async function checkedPlan(request: LaunchRequest, parameters: Parameter[]): Promise<CheckedPlan> {
   const plan = await call('planLaunch', request);
-  const files = outerFiles(plan.files).map(async (file) =>
-    file.exists === null ? file : { ...file, facts: await call('inspectPath', { path: file.path }) },
-  );
-  return { ...plan, files: await Promise.all(files) };
+  const fields = parameters.flatMap(({ name, type: role }) => {
+    const path = plan.parameters[name];
+    if (!path || (role !== 'input' && role !== 'output')) return [];
+    return checked({ role, path }).then((file) => [name, file] as const);
+  });
+  const [files, entries] = await Promise.all([Promise.all(outerFiles(plan.files).map(checked)), Promise.all(fields)]);
+  return { ...plan, files, fields: new Map(entries) };
 }
 
 /** What launching would do, kept up as the form is typed in and as other runs come and go. */
-export function useLaunchPlan(request: Ref<LaunchRequest>): Query<CheckedPlan> {
+export function useLaunchPlan(request: Ref<LaunchRequest>, parameters: () => Parameter[]): Query<CheckedPlan> {
   const settled = refDebounced(request, 200);
   const library = useLibrary();
   const runs = useRuns();
   return useQuery(
     () => ({ request: settled.value, revisions: [library.revision, runs.revision] }),
-    (subject) => checkedPlan(subject.request),
+    (subject) => checkedPlan(subject.request, parameters()),
   );
 }

@@ -64,7 +64,7 @@ const ways = computed(() => (['newJob', 'import', 'importFolder', 'linkFolder', 
 
 .side {
   flex: none;
-  width: clamp(248px, 23vw, 340px);
+  width: clamp(256px, 23vw, 340px);
   border-right: 1px solid var(--border);
 }
 

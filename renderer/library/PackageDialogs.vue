@@ -40,7 +40,7 @@ useDropHandler({
 <template>
   <TrustDialog v-if="library.reviewing" :subject="library.reviewing" @close="library.reviewing = undefined" />
 
-  <AppDialog v-if="choosingSample" title="Add a sample job" @close="choosingSample = false">
+  <AppDialog v-if="choosingSample" title="Add a sample job" size="wide" @close="choosingSample = false">
     <SampleList @chosen="choosingSample = false" />
   </AppDialog>
 

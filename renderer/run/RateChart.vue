@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import 'uplot/dist/uPlot.min.css';
-import { useElementSize } from '@vueuse/core';
+import { useElementSize, usePreferredDark } from '@vueuse/core';
 import uPlot from 'uplot';
 import { onBeforeUnmount, onMounted, ref, useTemplateRef, watch } from 'vue';
 import { formatCount, formatDuration } from '../language/format.ts';
+import { usePreferences } from '../stores/preferences.ts';
 import { rateSeries, type Sample } from './pace.ts';
 
 const HEIGHT = 44;
@@ -11,6 +12,7 @@ const HEIGHT = 44;
 const props = defineProps<{ samples: readonly Sample[] }>();
 const holder = useTemplateRef('holder');
 const { width } = useElementSize(holder);
+const preferences = usePreferences();
 const pointedAt = ref('');
 let chart: uPlot;
 
@@ -39,6 +41,7 @@ watch(
   () => props.samples,
   (samples) => chart.setData(rateSeries(samples)),
 );
+watch([usePreferredDark(), () => preferences.values.theme], () => chart.redraw(), { flush: 'post' });
 watch(width, () => chart.setSize({ width: width.value, height: HEIGHT }));
 onBeforeUnmount(() => chart.destroy());
 </script>

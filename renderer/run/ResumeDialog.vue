@@ -98,7 +98,7 @@ function startAnew(): void {
     />
     <details v-if="changeable.length > 0">
       <summary>Change values</summary>
-      <div class="values stack">
+      <div class="stack">
         <ParameterField
           v-for="parameter in changeable"
           :key="parameter.name"
@@ -121,9 +121,3 @@ function startAnew(): void {
     </template>
   </AppDialog>
 </template>
-
-<style scoped>
-.values {
-  margin-top: 12px;
-}
-</style>

@@ -93,11 +93,11 @@ const progress = computed(() => {
 
 dl {
   display: flex;
-  gap: 12px;
+  gap: 20px;
 }
 
 dl > div {
-  min-width: clamp(96px, 9.5vw, 128px);
+  min-width: clamp(84px, 9vw, 124px);
 }
 
 dt {

@@ -106,6 +106,7 @@ const tabs = computed(() => [
           <JobDiagram
             v-if="diagram.data.value"
             :nodes="diagram.data.value"
+            fills-pane
             :statuses
             :selected="step"
             @select="step = step === $event ? undefined : $event"

@@ -116,7 +116,7 @@ function select({ step }: StepRow): void {
 /* The name takes what the figures leave, and is cut short before they are. */
 .name {
   width: 100%;
-  min-width: 168px;
+  min-width: 156px;
 }
 
 tbody th {
@@ -159,10 +159,15 @@ tbody tr:last-child > * {
 }
 
 .timeline {
-  min-width: clamp(88px, 26vw - 144px, 320px);
+  min-width: clamp(80px, 26vw - 144px, 320px);
 }
 
 @media (width < 1050px) {
+  .table td.count {
+    padding-left: 4px;
+    font-size: 12px;
+  }
+
   .tag {
     display: none;
   }

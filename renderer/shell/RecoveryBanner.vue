@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { RotateCw, X, Zap } from '@lucide/vue';
 import { computed } from 'vue';
+import { useRoute } from 'vue-router';
 import type { ExecutionView } from '../../main/api/types.ts';
 import AppButton from '../components/AppButton.vue';
 import NoticeBanner from '../components/NoticeBanner.vue';
@@ -14,9 +15,13 @@ import { useRunControl } from '../stores/run-control.ts';
 const missed = useMissedRuns();
 const control = useRunControl();
 
+// The run that is open says it all by itself.
+const route = useRoute();
+const runs = computed(() => missed.runs.filter((run) => runPath(run) !== route.path));
+
 const title = computed(() => {
-  const cutOff = missed.runs.filter(({ interrupted }) => interrupted).length;
-  const failed = missed.runs.length - cutOff;
+  const cutOff = runs.value.filter(({ interrupted }) => interrupted).length;
+  const failed = runs.value.length - cutOff;
   const parts = [
     cutOff > 0 && `${plural(cutOff, 'run')} ${cutOff === 1 ? 'was' : 'were'} cut off`,
     failed > 0 && `${plural(failed, 'run')} failed while the app was closed`,
@@ -34,7 +39,7 @@ const detail = (run: ExecutionView): string => (run.interrupted ? howFar(run) : 
       <AppButton kind="quiet" class="dismiss" :icon="X" label="Dismiss" @click="missed.dismiss()" />
     </div>
     <ul>
-      <li v-for="run in missed.runs" :key="run.executionId" class="inline">
+      <li v-for="run in runs" :key="run.executionId" class="inline">
         <StatusBadge :status="runStatus(run)" class="state" />
         <RouterLink :to="runPath(run)" class="name truncate">{{ runTitle(run) }}</RouterLink>
         <span class="grow truncate" :title="detail(run)">{{ detail(run) }}</span>

@@ -53,6 +53,8 @@ test('a job is picked, filled in, watched, stopped and resumed, beside a run fro
   await app.sees('This is required.');
   expect(await app.field('Input').evaluate((field) => field === document.activeElement)).toBe(true);
 
+  await app.field('Input').fill('nowhere.csv');
+  await app.sees('There is no such file.');
   await app.button('Browse for Input').click();
   await page.getByRole('gridcell', { name: 'in.csv' }).click();
   await app.checkAccessibility();

@@ -98,6 +98,7 @@ test('after kill -9 the app says that the host has gone, then how far the run go
   await app.sees('1 run was cut off', tab);
   await tab.close();
   await app.runIs('gated #1', 'Interrupted');
+  await app.go('Library');
   const notice = page.getByRole('region', { name: '1 run was cut off' });
   await app.sees('had committed 30 rows', notice);
   // The browser itself logs each request that found no host, or had the old token.

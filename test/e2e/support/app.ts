@@ -13,8 +13,11 @@ export async function serve(box, ...options) {
   return { child, ended, address: output.stdout.split('\n')[0] };
 }
 
-/** Opens the app in a page of its own. The test fails on any console error, and on any request to another site. */
-export async function openApp(browser, address, options = {}) {
+/**
+ * Opens the app in a page of its own, in which `prepare` runs first. The test fails on any console error, and on any
+ * request to another site.
+ */
+export async function openApp(browser, address, { prepare, ...options } = {}) {
   const context = await browser.newContext({
     viewport: { width: 1280, height: 800 },
     locale: 'en-GB',
@@ -22,6 +25,7 @@ export async function openApp(browser, address, options = {}) {
     ...options,
   });
   context.setDefaultTimeout(PATIENCE);
+  if (prepare) await context.addInitScript(prepare);
   const page = await context.newPage();
   const errors = [];
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
