@@ -1,5 +1,6 @@
 import { computed, onActivated, onDeactivated, onScopeDispose, shallowReactive } from 'vue';
 import type { MenuItem } from '../components/menu.ts';
+import { desktop } from '../host/desktop.ts';
 
 export const MENUS = ['File', 'View', 'Job', 'Run'] as const;
 
@@ -12,7 +13,8 @@ interface Listing {
 
 /** Every command, in the order of the menus. The palette, the shortcuts and the desktop's menu bar come from this. */
 const COMMANDS = {
-  newJob: { menu: 'File', label: 'New job from a file…', keys: 'Mod+N' },
+  // A browser keeps Mod+N for itself.
+  newJob: { menu: 'File', label: 'New job from a file…', keys: desktop ? 'Mod+N' : 'Mod+Shift+F' },
   import: { menu: 'File', label: 'Import a package…', keys: 'Mod+O' },
   importFolder: { menu: 'File', label: 'Import a folder…' },
   linkFolder: { menu: 'File', label: 'Link a folder…' },

@@ -9,8 +9,8 @@ import { useRuns } from '../stores/runs.ts';
 /** `facts` is missing for a pattern. */
 export type CheckedFile = Pick<PlannedFile, 'role' | 'path'> & { facts?: PathFacts };
 
-export interface CheckedPlan extends Omit<LaunchPlan, 'files'> {
-  files: CheckedFile[];
+export interface CheckedPlan extends LaunchPlan {
+  files: (PlannedFile & CheckedFile)[];
   /** By parameter. These are known even while the form is too incomplete for `files`. */
   fields: Map<string, CheckedFile>;
 }
@@ -23,9 +23,9 @@ function outerFiles(files: PlannedFile[]): PlannedFile[] {
   );
 }
 
-async function checked({ role, path }: CheckedFile): Promise<CheckedFile> {
-  const facts = await call('inspectPath', { path });
-  return { role, path, facts: facts.kind === 'missing' && /[*?{[]/.test(path) ? undefined : facts };
+async function checked<File extends CheckedFile>(file: File): Promise<File & CheckedFile> {
+  const facts = await call('inspectPath', { path: file.path });
+  return { ...file, facts: facts.kind === 'missing' && /[*?{[]/.test(file.path) ? undefined : facts };
 }
 
 export async function checkedPlan(request: LaunchRequest, parameters: Parameter[]): Promise<CheckedPlan> {

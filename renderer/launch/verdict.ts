@@ -11,8 +11,6 @@ export interface Verdict {
   action?: { label: string; again: boolean };
 }
 
-type Plan = Omit<LaunchPlan, 'files'>;
-
 const START = { label: 'Start', again: false };
 const AGAIN = { label: 'Run again', again: true };
 
@@ -22,7 +20,7 @@ export function problemText({ code, message }: ParameterProblem): string {
   return code === 'missing-secret' ? 'Secrets are never stored. Enter it again.' : message;
 }
 
-function refused({ refusal, previous, problems }: Plan): Verdict {
+function refused({ refusal, previous, problems }: LaunchPlan): Verdict {
   if (problems.length > 0) {
     return { tone: 'neutral', title: 'Not ready yet', text: 'Some values are missing or not valid.', action: START };
   }
@@ -48,7 +46,7 @@ function refused({ refusal, previous, problems }: Plan): Verdict {
 }
 
 /** Whether these values start, resume or repeat an instance, in the app's words. */
-export function verdictOn(plan: Plan): Verdict {
+export function verdictOn(plan: LaunchPlan): Verdict {
   const { action, previous } = plan;
   switch (action) {
     case 'start':

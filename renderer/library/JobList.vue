@@ -26,7 +26,7 @@ const errorsOf = ({ problems }: JobSummary): number => problems.filter(({ severi
     selection-behavior="replace"
     :model-value="selected"
     @highlight="follow"
-    @keydown.enter.exact="command('start').run()"
+    @keydown.enter.exact.capture.stop.prevent="command('start').run()"
     @update:model-value="emit('select', String($event))"
   >
     <ListboxContent class="list scroll" aria-label="Jobs">

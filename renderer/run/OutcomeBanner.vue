@@ -21,7 +21,7 @@ const title = computed(() => {
 const advice = computed(() => {
   if (!run.resumable) return 'This job cannot be resumed: run it again.';
   if (failure.value?.message.includes('resume')) return '';
-  if (failure.value?.raw !== undefined) return 'Fix this row in the file, then resume.';
+  if (failure.value?.raw !== undefined && !failure.value.stack) return 'Fix this row in the file, then resume.';
   return run.status === 'STOPPED' || run.interrupted ? 'Resume goes on from there.' : 'Fix the cause, then resume.';
 });
 </script>

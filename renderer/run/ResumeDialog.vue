@@ -46,6 +46,8 @@ const secrets = computed(() =>
   }),
 );
 const changeable = computed(() => job.value?.parameters.filter(({ name }) => !run.secrets.includes(name)) ?? []);
+/** Allowing more bad rows is then the likely next step. */
+const overLimit = run.failures.some(({ message }) => message.includes('skip-limit'));
 const refusal = computed(() => (plan.value?.problems.length ? undefined : plan.value?.refusal?.message));
 
 const places = computed(() => {
@@ -96,7 +98,7 @@ function startAnew(): void {
       :parameter
       :error="problemOf(parameter)"
     />
-    <details v-if="changeable.length > 0">
+    <details v-if="changeable.length > 0" :open="overLimit">
       <summary>Change values</summary>
       <div class="stack">
         <ParameterField

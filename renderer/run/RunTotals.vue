@@ -9,8 +9,13 @@ import { useRuns } from '../stores/runs.ts';
 import { duration, fractionDone, handlesRows, totalAccount, unfinishedSteps } from './figures.ts';
 import { currentRate, rowsRead, timeLeft } from './pace.ts';
 
-/** `steps` are those to add up: all of the job's, or the one that is selected. */
-const { run, steps, now } = defineProps<{ run: ExecutionView; steps: Activity[]; now: number }>();
+/** `steps` are those to add up: all of the job's, or the one that is selected. `ofSeveral` is a job with more than one. */
+const { run, steps, now, ofSeveral } = defineProps<{
+  ofSeveral: boolean;
+  run: ExecutionView;
+  steps: Activity[];
+  now: number;
+}>();
 const emit = defineEmits<{ showSkipped: [] }>();
 
 const runs = useRuns();
@@ -30,8 +35,9 @@ const progress = computed(() => {
   if (fraction === null) return undefined;
   const left = isLive(run.status) ? timeLeft(samples.value) : null;
   const parts = [
-    `${formatPercent(fraction)} of ${working.map(({ name }) => name).join(', ')}`,
+    formatPercent(fraction),
     left !== null && `${formatDuration(Math.ceil(left / 1000) * 1000)} left`,
+    ofSeveral && `in ${working.map(({ name }) => name).join(', ')}`,
   ];
   return { fraction, text: parts.filter(Boolean).join(' · ') };
 });
@@ -127,7 +133,7 @@ button {
 }
 
 .progress span {
-  min-width: 180px;
+  min-width: 112px;
   max-width: 50%;
 }
 </style>

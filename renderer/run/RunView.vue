@@ -83,7 +83,7 @@ const tabs = computed(() => [
 <template>
   <RunHeader :run :next :outputs :now @show-files="((tab = 'files'), (step = undefined))" />
   <OutcomeBanner v-if="run.status === 'FAILED' || run.status === 'STOPPED'" :run :next />
-  <RunTotals :run :steps="counted" :now @show-skipped="tab = 'rejects'" />
+  <RunTotals :run :steps="counted" :of-several="statuses.size > 1" :now @show-skipped="tab = 'rejects'" />
   <SplitPanes>
     <template #upper><StepTable v-model:selected="step" :run :rows :now /></template>
     <template #lower>

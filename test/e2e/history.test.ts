@@ -15,11 +15,14 @@ test('history is filtered, compared, shown by step and reported on; a long list 
   });
   await box.run('double.xml', { input: 'январь.csv', output: 'a.csv' });
   await box.run('double.xml', { input: 'bad.csv', output: 'b.csv', skips: '5000' });
+  box.write('fail', '');
   await box.run('task.xml');
   const app = await openApp(browser, `${(await serve(box)).address}#/history`, { colorScheme: 'dark' });
   const { page } = app;
   const listed = (...runs) => until(async () => (await app.rows('Runs')).map(([run]) => run).join() === runs.join());
   await listed('#3', '#2', '#1');
+  await app.button('Dismiss').click();
+  await until(async () => (await box.call('missedRuns')).length === 0);
 
   await page.keyboard.press('ControlOrMeta+f');
   await page.keyboard.type('ЯНВАРЬ');

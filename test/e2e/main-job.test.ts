@@ -45,10 +45,11 @@ test('a job is picked, filled in, watched, stopped and resumed, beside a run fro
   const app = await openApp(browser, address);
   const { page } = app;
 
-  await page.getByRole('option', { name: /^gated/ }).click();
-  await app.sees('Input file');
+  await page.getByRole('option', { name: /^another/ }).click();
+  await page.keyboard.press('ArrowDown');
+  await app.sees('csvReader › Gate › csvWriter');
   await app.checkAccessibility();
-  await app.button('Run…').click();
+  await page.keyboard.press('Enter');
   await app.button('Start').click();
   await app.sees('This is required.');
   expect(await app.field('Input').evaluate((field) => field === document.activeElement)).toBe(true);

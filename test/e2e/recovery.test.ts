@@ -39,7 +39,7 @@ test('a failure shows its row, and resumes once the row is fixed or more may be 
   expect(await page.getByText('failed while the app was closed').count()).toBe(0);
 
   await app.button('Resume…').click();
-  await page.getByText('Change values').click();
+
   await app.field('Skips').fill('1');
   await app.button('Resume').click();
   await app.runIs('double #3', 'Completed with skips');
