@@ -1,12 +1,11 @@
 import fs from 'node:fs';
-import { pipeline } from 'node:stream/promises';
-import { createGzip } from 'node:zlib';
 import { explainFileError } from '../../errors.ts';
 import { Columns } from '../../rows/columns.ts';
 import { syncFile } from '../../storage/disk.ts';
 import { checksumOf } from '../../storage/fingerprint.ts';
 import type { BuiltInContext, Publication, StagedFile } from '../built-in.ts';
 import { Alignment } from './alignment.ts';
+import { gzipped } from './gzip.ts';
 import type { OutputBuffer } from './output-buffer.ts';
 import type { OutputEncoding } from './output-encoding.ts';
 import type { Encoder, OutputFormat, Staged } from './output-format.ts';
@@ -84,10 +83,7 @@ async function convert(
   try {
     const stored = fs.createReadStream(from.path, { highWaterMark: 1 << 20 });
     const bytes = recode ? recode(stored) : stored;
-    const store = async (blocks: AsyncIterable<Uint8Array>): Promise<void> => {
-      for await (const block of blocks) to.append(block);
-    };
-    await (gzip ? pipeline(bytes, createGzip({ chunkSize: 1 << 18 }), store) : store(bytes));
+    for await (const block of gzip ? gzipped(bytes) : bytes) to.append(block);
     return await to.seal();
   } finally {
     to.close();

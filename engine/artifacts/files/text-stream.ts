@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { pipeline } from 'node:stream';
+import { pipeline, Transform } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { StepwellError } from '../../errors.ts';
 import { converterFor, isUtf8Name, markedEncoding } from './encodings.ts';
@@ -23,15 +23,34 @@ export interface TextStream {
 export const PADDING = 16;
 
 const CHUNK = 1 << 18;
+/** Inflating waits for this thread after each chunk, so a chunk should last it through several of the reader's turns. */
+const INFLATED_CHUNK = 1 << 20;
+
+/** A chunk, and how much of the file has gone into it and those before. */
+type Counted = [chunk: Buffer, fileBytes: number];
+
+async function* counted(file: fs.ReadStream): AsyncGenerator<Counted> {
+  for await (const chunk of file) yield [chunk, file.bytesRead];
+}
+
+/** Inflates on another core, a few chunks ahead of the reader. */
+function inflated(file: fs.ReadStream): AsyncIterable<Counted> {
+  const gunzip = createGunzip({ chunkSize: INFLATED_CHUNK });
+  const queue = new Transform({
+    readableObjectMode: true,
+    readableHighWaterMark: 3,
+    transform: (chunk, _, done) => done(null, [chunk, gunzip.bytesWritten]),
+  });
+  // The pipeline hands any failure on to the stream that is read.
+  return pipeline(file, gunzip, queue, () => {});
+}
 
 /** The file's bytes, unpacked if it is gzip. */
 export async function* unpacked(path: string, onRead?: (fileBytes: number) => void): AsyncGenerator<Buffer> {
   const file = fs.createReadStream(path, { highWaterMark: CHUNK });
-  // The pipeline hands a failure of the file on to the stream that is read below.
-  const gunzip = isGzip(path) ? pipeline(file, createGunzip({ chunkSize: CHUNK }), () => {}) : undefined;
   try {
-    for await (const chunk of gunzip ?? file) {
-      onRead?.(gunzip ? gunzip.bytesWritten : file.bytesRead);
+    for await (const [chunk, fileBytes] of isGzip(path) ? inflated(file) : counted(file)) {
+      onRead?.(fileBytes);
       yield chunk;
     }
   } catch (error) {

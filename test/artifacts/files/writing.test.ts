@@ -40,6 +40,17 @@ test('the longest name that a disk takes will do', async () => {
   expect(gunzipSync(box.bytes(path)).toString()).toBe('id\na\nb\n');
 });
 
+test('a gzip output of several blocks is one member, with the checksum and length of all', async () => {
+  const { box, write } = harness();
+  const rows = Array.from({ length: 3000 }, (_, id) => ({ id: `${id} ${`é${id % 97}`.repeat(300)}` }));
+  await write('csvWriter', { path: 'out.csv.gz' }, rows);
+  const text = Buffer.from(`id\n${rows.map(({ id }) => `${id}\n`).join('')}`);
+  const packed = box.bytes('out.csv.gz');
+  expect(text.length).toBeGreaterThan(3 << 20);
+  expect(gunzipSync(packed).equals(text)).toBe(true);
+  expect(packed.readUInt32LE(packed.length - 4)).toBe(text.length);
+});
+
 test('a target that cannot be replaced fails on opening', async () => {
   const { create } = harness({ 'out.csv': 'old', 'folder/x': '' });
   const open = async (path) => (await create('csvWriter', { path })).open(null, null);
