@@ -49,7 +49,7 @@ export function tidied(text: string): string {
 
 /** What the text means under each decimal mark. */
 export function numberReadings(text: string): Partial<Record<Mark, string>> {
-  if (text.length > MAX_DIGITS) return {};
+  if (text.length > MAX_DIGITS || !/[\d０-９]/.test(text)) return {};
   const parts = DRESSED.exec(tidied(text))?.groups;
   const sign = parts && SIGNS[(parts.before + parts.inside + parts.after).toUpperCase()];
   if (!parts || sign === undefined) return {};

@@ -30,6 +30,7 @@ test.each([
   ["date_trunc('quarter', a) & date_trunc('hour', a)", '2026-06-30 10:59:00', '2026-04-012026-06-30T10:00:00'],
   ['date(a)', '2026-02-30', /"2026-02-30" in column "a" is not a date/],
   ['date(a)', '2026-01-01 24:00:00', /is not a date/],
+  ['date(a)', '45322', /is not a date.*dateFormat to "excel"/],
   ['a + 1e7', '2026-01-01', /outside the years/],
   ['a + a', '2026-01-01', /cannot be added/],
   ['a + 1', '03/04/2026', /dateFormat/],

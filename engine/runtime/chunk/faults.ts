@@ -50,10 +50,24 @@ export class Faults {
     this.heard = lane.listeners.hear('onSkipReadItem', 'onSkipProcessItem', 'onSkipWriteItem');
   }
 
-  /** Gives what the call gave when repeated, or SKIPPED. Throws a `Rollback`, or the error that fails the step. */
-  async recover(phase: Phase, thrown: unknown, call: () => unknown): Promise<unknown> {
-    for (let error = thrown, repeated = false; ; repeated = true) {
-      const verdict = this.decide(phase, error, repeated);
+  /**
+   * Gives what the call gave when repeated, or SKIPPED; as a promise, unless it is a skip that nothing waits for.
+   * Throws a `Rollback`, or the error that fails the step.
+   */
+  recover(phase: Phase, error: unknown, call: () => unknown): typeof SKIPPED | Promise<unknown> {
+    const verdict = this.decide(phase, error, false);
+    if (verdict !== 'skip' || phase === 'write' || this.heard) return this.follow(verdict, phase, error, call);
+    this.reject(phase, error);
+    return SKIPPED;
+  }
+
+  /** Rejects that a rollback undoes no longer count against a limit on rejects. */
+  release(rejects: number): void {
+    if (this.builtIn.read) Atomics.sub(this.skips, 0, rejects);
+  }
+
+  private async follow(first: Verdict, phase: Phase, thrown: unknown, call: () => unknown): Promise<unknown> {
+    for (let error = thrown, verdict = first; ; verdict = this.decide(phase, error, true)) {
       if (verdict === 'skip' || verdict === 'skip-and-replay') {
         const items = this.reject(phase, error);
         if (this.heard) await this.announceSkip(phase, error, items, verdict);
@@ -72,11 +86,6 @@ export class Faults {
         error = again;
       }
     }
-  }
-
-  /** Rejects that a rollback undoes no longer count against a limit on rejects. */
-  release(rejects: number): void {
-    if (this.builtIn.read) Atomics.sub(this.skips, 0, rejects);
   }
 
   private decide(phase: Phase, error: unknown, repeated: boolean): Exclude<Verdict, 'fail'> {

@@ -13,6 +13,9 @@ import { SKIPPED, Transaction } from './transaction.ts';
 /** A promise only where something really has to be waited for. */
 type Wait = Promise<unknown> | void;
 
+const after = (result: unknown, use: (value: unknown) => void): Wait =>
+  result instanceof Promise ? result.then(use) : use(result);
+
 /** The one chunk loop, for both dialects and for synchronous and asynchronous artifacts alike. */
 export class ChunkLoop {
   private readonly lane: Lane;
@@ -147,15 +150,24 @@ export class ChunkLoop {
   private readonly flush = (): void => this.transaction.flush();
 
   private readonly recoverRead = (error: unknown): Wait =>
-    this.faults.recover('read', error, () => this.stages.reader.readItem()).then(this.take);
+    after(
+      this.faults.recover('read', error, () => this.stages.reader.readItem()),
+      this.take,
+    );
 
   private readonly recoverProcess = (error: unknown): Wait => {
     const item = this.transaction.inputs[this.transaction.cursor];
-    return this.faults.recover('process', error, () => this.stages.processor.processItem(item)).then(this.keep);
+    return after(
+      this.faults.recover('process', error, () => this.stages.processor.processItem(item)),
+      this.keep,
+    );
   };
 
   private readonly recoverWrite = (error: unknown): Wait =>
-    this.faults.recover('write', error, () => this.stages.writer.writeItems(this.transaction.outputs)).then(this.flush);
+    after(
+      this.faults.recover('write', error, () => this.stages.writer.writeItems(this.transaction.outputs)),
+      this.flush,
+    );
 
   /** Rules C4, C5 and D2. */
   private async afterItem(): Promise<void> {
