@@ -2,6 +2,7 @@ import type { ArtifactRef, Properties } from '../definition/model.ts';
 import type { Row } from '../rows/row.ts';
 import type { InnerOutcome, PassedOver, Progress } from '../runtime/executions.ts';
 import type { FileStamp } from '../storage/fingerprint.ts';
+import type { SpareBuffers } from './files/spare-buffers.ts';
 import type { ArtifactContext, Awaitable, PartitionPlan } from './interfaces.ts';
 import type { Settings } from './settings.ts';
 
@@ -18,7 +19,7 @@ export interface DeclaredFile {
 
 export interface BuiltInContext extends ArtifactContext {
   readonly workingFolder: string;
-  /** When the instance began, in milliseconds: `now()` on every attempt. */
+  /** When the instance began, by `wallClock`: `now()` on every attempt. */
   readonly clock: number;
   /** For staging files' names. Unique to the workspace, instance and step, and equal on every attempt. */
   readonly stagingTag: string;
@@ -28,6 +29,8 @@ export interface BuiltInContext extends ArtifactContext {
   readonly partition: { index: number; share: unknown } | null;
   /** Only the first rows are wanted, and no checkpoint: a reader need not go through the whole file first. */
   readonly previewing?: true;
+  /** Memory that readers share, so that rows that one has let go of may be overwritten by another. */
+  readonly spares?: SpareBuffers;
   /** The step's reader, for a mapper. */
   readonly stepReader: ArtifactRef | null;
   /**
@@ -109,6 +112,8 @@ export interface BuiltInReader {
   mark(): void;
   seal(): ReaderCheckpoint;
   progress(): Progress | null;
+  /** Once open, fails if the input should have a header and is empty, as after an export that went wrong. */
+  requireHeader?(): void;
   /** Of a file that it has read a record from, so that rejects can be exported in that file's layout. */
   preambleOf?(file: string): Promise<Preamble | undefined>;
   close(): Awaitable<void>;

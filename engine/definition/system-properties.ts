@@ -21,7 +21,7 @@ export function fixedPropertiesOf({ file, home }: JobDefinition): Properties {
 
 /** In local time, and without a character that any file system refuses. */
 function stampsOf(clock: number): Properties {
-  const local = new Date(clock - new Date(clock).getTimezoneOffset() * 60_000).toISOString();
+  const local = new Date(clock).toISOString();
   const date = local.slice(0, 10);
   const time = local.slice(11, 19).replaceAll(':', '');
   const [year, month, day] = date.split('-');

@@ -23,9 +23,7 @@ export class Environment {
 
   constructor(parameters: Readonly<Record<string, string>>, clock: number) {
     this.parameters = parameters;
-    const local = new Date(clock);
-    const seconds = local.getHours() * 3600 + local.getMinutes() * 60 + local.getSeconds();
-    this.now = new Moment(local.getFullYear(), local.getMonth() + 1, local.getDate(), seconds);
+    this.now = Moment.fromText(new Date(clock).toISOString().slice(0, 19));
   }
 
   /** Loads the functions that the formulas call, and fails if a parameter of theirs is missing. */

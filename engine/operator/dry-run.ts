@@ -5,6 +5,7 @@ import type { Recorder, Runner } from '../runner/protocol.ts';
 import { Redaction } from '../secrets.ts';
 import { newSocketPath } from '../storage/sockets.ts';
 import { assertComplete, type Intent, prepare } from './preparation.ts';
+import { wallClock } from '../wall-clock.ts';
 import type { Caller } from './requests.ts';
 import type { DryRunView } from './views.ts';
 import type { Workspace } from './workspace.ts';
@@ -24,7 +25,7 @@ export async function dryRun(order: DryRunOrder, workspace: Workspace, takeRunne
   const { intent, caller, rows } = order;
   const { definition } = intent.found;
   assertComplete(intent);
-  const { scope, workingFolder, clock } = prepare(intent, order.workingFolder, Date.now());
+  const { scope, workingFolder, clock } = prepare(intent, order.workingFolder, wallClock());
   const notes: string[] = [];
   const ignore = (): number => 0;
   const recorder: Recorder = {

@@ -17,6 +17,7 @@ import type { InnerRun } from './live-run.ts';
 import { changedSince, namedPaths, stampFiles } from './named-files.ts';
 import { settleValues, valuesByName } from './parameter-values.ts';
 import { assertComplete, changedValues, type Intent, prepare, type Prepared } from './preparation.ts';
+import { wallClock } from '../wall-clock.ts';
 import type { Caller, LaunchRequest, RestartRequest } from './requests.ts';
 import type { Runs } from './runs.ts';
 import { Redaction } from '../secrets.ts';
@@ -100,7 +101,7 @@ export class Launcher {
     // Rule G3: Spring looks at the instance before it judges the parameters.
     if (rules === 'spring') await actionFor(launchCase);
     assertComplete(intent);
-    const prepared = (draft.prepared = prepare(intent, folderOf(request, caller), Date.now()));
+    const prepared = (draft.prepared = prepare(intent, folderOf(request, caller), wallClock()));
     const action = await actionFor(launchCase, (completed) => this.inputsChanged(completed, intent, prepared));
     if (action === 'resume') return this.decideResume(intent, previous!, draft);
     await assertAccepted(found.definition, prepared);

@@ -15,7 +15,7 @@ export interface InstanceRecord {
   jobName: string;
   /** The job's library key, or its real path and name. */
   jobKey: string;
-  /** When the instance began. */
+  /** When the instance began, by `wallClock`. */
   clock: number;
   stagingTag: string;
 }

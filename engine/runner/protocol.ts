@@ -20,7 +20,7 @@ export interface Assignment {
   instanceFolder: string;
   /** Unique to the workspace and the instance, and safe in a file name. */
   stagingTag: string;
-  /** When the instance began. */
+  /** When the instance began, by `wallClock`. */
   clock: number;
   /** The step executions of the instance's earlier attempts, oldest first. */
   earlierSteps: StepExecution[];

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { BuiltInContext, DeclaredFile, InputState, Publication } from '../artifacts/built-in.ts';
 import { findBuiltIn } from '../artifacts/catalog.ts';
 import { declaredFiles } from '../artifacts/declared-files.ts';
+import { threadSpares } from '../artifacts/files/spare-buffers.ts';
 import { type Artifact, type ArtifactRole, createBuiltIn, inRole, instantiate } from '../artifacts/loader.ts';
 import type { BeanCache, BeanFactory } from '../artifacts/spring/bean-factory.ts';
 import { type ArtifactRef, type Job, type Properties, withParts } from '../definition/model.ts';
@@ -115,6 +116,7 @@ export class Workshop {
       stagingTag: stagingTagOf(branch, stepName),
       scratchFolder: partition ? join(scratch, `partition-${partition.index}`) : scratch,
       partition,
+      spares: threadSpares,
       stepReader: this.stepReader,
       expectedColumns: () => this.expectedColumns,
       declaredFiles() {

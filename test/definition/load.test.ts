@@ -112,7 +112,7 @@ test.each([
 });
 
 test("stamps come from the instance's clock, in local time, and are safe in file names", () => {
-  const clock = new Date(2024, 0, 31, 23, 5, 9).getTime();
+  const clock = Date.UTC(2024, 0, 31, 23, 5, 9);
   expect(systemPropertiesOf(definitionOf(PLAIN), { clock, workingFolder: '/data' })).toMatchObject({
     date: '2024-01-31',
     time: '230509',

@@ -4,7 +4,7 @@ import { ByteRow } from '../../engine/rows/byte-row.ts';
 import { Columns } from '../../engine/rows/columns.ts';
 import { ValueRow } from '../../engine/rows/value-row.ts';
 
-export const CLOCK = new Date(2026, 2, 15, 9, 30).getTime();
+export const CLOCK = Date.UTC(2026, 2, 15, 9, 30);
 
 function byteRow(columns, texts, origin) {
   let end = 0;

@@ -98,7 +98,7 @@ export class FileReader implements BuiltInReader {
   private finishedRows = 0;
   private names: readonly string[] = [];
   private batches: AsyncGenerator<Batch> | undefined;
-  private readonly spares = new SpareBuffers();
+  private readonly spares: SpareBuffers;
   /** The latest batches, whose memory can be used again once a mark has passed them. */
   private readonly recent: Batch[] = [];
   private batchCount = 0;
@@ -114,6 +114,7 @@ export class FileReader implements BuiltInReader {
     this.settings = settings;
     this.context = context;
     this.format = format;
+    this.spares = context.spares ?? new SpareBuffers();
     this.preambles = new Preambles(format, (path) => new InputFile(path, settings, this.names));
     this.types = settings.types ? new DeclaredTypes(settings.types) : undefined;
     const share = context.partition?.share as ReaderShare | undefined;
@@ -189,6 +190,10 @@ export class FileReader implements BuiltInReader {
     return { done: this.furthest, total };
   }
 
+  requireHeader(): void {
+    this.file?.requireHeader();
+  }
+
   preambleOf(file: string): Promise<Preamble | undefined> {
     return this.preambles.of(file);
   }
@@ -196,6 +201,12 @@ export class FileReader implements BuiltInReader {
   async close(): Promise<void> {
     await this.batches?.return(undefined);
     this.batches = undefined;
+    this.releasePassed();
+  }
+
+  private releasePassed(): void {
+    const passed = this.recent.splice(0, this.recent.indexOf(this.markedStretch.batch));
+    for (const batch of passed) batch.release?.();
   }
 
   private measure(): void {
@@ -257,8 +268,7 @@ export class FileReader implements BuiltInReader {
       this.file!.checkUnchanged();
       return false;
     }
-    const passed = this.recent.splice(0, this.recent.indexOf(this.markedStretch.batch));
-    for (const batch of passed) batch.release?.();
+    this.releasePassed();
     // Lets Stop, progress and checkpoints have their turn.
     await new Promise(setImmediate);
     await this.load(this.stretch.file ?? this.nextFile(), tally, 0);

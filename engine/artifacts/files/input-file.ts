@@ -31,6 +31,8 @@ export class InputFile {
   resumeAt: TextPosition | undefined;
   /** Whether its text is its own bytes, once the text is open. */
   plain = false;
+  /** Set by a format that wants a header, if this is the reader's only file and holds nothing at all. */
+  lacksHeader = false;
   /** Of the whole file, once known. */
   checksum: number | undefined;
   /** Bytes of the file for each byte of its text. */
@@ -128,6 +130,12 @@ export class InputFile {
   /** The line on which the range starts. Counting takes a pass over the file, so it waits until a line is asked for. */
   firstLine(): number {
     return (this.lineOne ??= 1 + (this.range ? lineBreaksBefore(this.path, this.range.start) : 0));
+  }
+
+  requireHeader(): void {
+    if (!this.lacksHeader) return;
+    const message = 'This file is empty: it has not even a header. Check that it was exported completely.';
+    throw new StepwellError('empty-file', message, { place: { file: this.path } });
   }
 
   checkUnchanged(): void {

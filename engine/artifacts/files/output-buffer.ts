@@ -1,3 +1,7 @@
+import { threadSpares } from './spare-buffers.ts';
+
+const SMALL = 1 << 15;
+
 /** UTF-8 bytes on their way to a staging file. A fast encoder reserves room, then fills `bytes` itself. */
 export class OutputBuffer {
   bytes: Buffer = Buffer.allocUnsafeSlow(1 << 12);
@@ -20,9 +24,20 @@ export class OutputBuffer {
     this.length += bytes.length;
   }
 
-  private grow(size: number): void {
-    const bytes = Buffer.allocUnsafeSlow(Math.max(size, 2 * this.bytes.length));
+  /** Empties it, and lets others use its memory. */
+  release(): void {
+    this.length = 0;
+    this.moveTo(Buffer.allocUnsafeSlow(0));
+  }
+
+  private grow(needed: number): void {
+    const size = Math.max(needed, 2 * this.bytes.length);
+    this.moveTo(size > SMALL ? Buffer.from(threadSpares.take(size)) : Buffer.allocUnsafeSlow(size));
+  }
+
+  private moveTo(bytes: Buffer): void {
     this.bytes.copy(bytes, 0, 0, this.length);
+    if (this.bytes.length > SMALL) threadSpares.giveBack(this.bytes.buffer as ArrayBuffer);
     this.bytes = bytes;
     this.view = new DataView(bytes.buffer);
   }

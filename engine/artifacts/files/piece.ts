@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import type { FileReadResult } from 'node:fs/promises';
 import { type CellKind, Columns, type Spelling } from '../../rows/columns.ts';
 import type { StagedFile, WriterCheckpoint } from '../built-in.ts';
+import { threadSpares } from './spare-buffers.ts';
 
 /** `Columns` as plain JSON. */
 export interface StoredColumns {
@@ -48,7 +49,7 @@ export function sameNames(...[a, b]: ({ names: readonly string[] } | null | unde
 export async function* blocksOf(path: string, start: number, end: number): AsyncGenerator<Buffer> {
   const file = await fs.promises.open(path);
   const size = Math.min(1 << 20, end - start);
-  const blocks = [Buffer.allocUnsafe(size), Buffer.allocUnsafe(size)];
+  const blocks = [Buffer.from(threadSpares.take(size)), Buffer.from(threadSpares.take(size))];
   const readAt = (at: number): Promise<FileReadResult<Buffer>> => {
     const reading = file.read(blocks.reverse()[0], 0, Math.min(size, end - at), at);
     // It is awaited later, or not at all if the caller gives up.
@@ -64,5 +65,6 @@ export async function* blocksOf(path: string, start: number, end: number): Async
     }
   } finally {
     await file.close();
+    for (const { buffer } of blocks) threadSpares.giveBack(buffer);
   }
 }

@@ -2,7 +2,7 @@ const STEP = 1 << 16;
 const LARGEST = 1 << 20;
 const MOST = 32;
 
-/** Memory that one reader uses again. New buffers for each block would have the garbage collector running all the time. */
+/** Memory that is used again. New buffers for each block would have the garbage collector running all the time. */
 export class SpareBuffers {
   private readonly spare: ArrayBuffer[] = [];
 
@@ -16,3 +16,6 @@ export class SpareBuffers {
     if (buffer.byteLength <= LARGEST && this.spare.push(buffer) > MOST) this.spare.shift();
   }
 }
+
+/** A thread may run hundreds of partitions in turn, faster than their buffers would be collected. */
+export const threadSpares = new SpareBuffers();

@@ -55,6 +55,8 @@ export class Staging {
   /** Not while a seal is under way. */
   close(): void {
     this.file.close();
+    this.buffer.release();
+    this.marked = 0;
   }
 
   private flush(): void {

@@ -15,7 +15,7 @@ export const trimmed = (sql: string): string => `trim(${sql}, ' \t\r\n\u00a0\u20
 
 /** The statements that set a database up for rewritten queries. `clock` is what `now()` gives on every attempt. */
 export function preamble(clock: number): string {
-  const local = new Date(clock - new Date(clock).getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
+  const local = new Date(clock).toISOString().slice(0, 19);
   const now = `TIMESTAMP ${quoteText(local)}`;
   // The 15 digits of a double are the decimal value that was meant: 2.01 / 2 is 1.005, which rounds up.
   const decimal = `CASE WHEN typeof(x) IN ('DOUBLE', 'FLOAT') THEN printf('%.15g', x::DOUBLE)::DECIMAL(38,16) ELSE x::DECIMAL(38,16) END`;

@@ -5,6 +5,7 @@ import type { BuiltInContext } from '../../artifacts/built-in.ts';
 import { findBuiltIn } from '../../artifacts/catalog.ts';
 import { createBuiltIn } from '../../artifacts/loader.ts';
 import type { Properties } from '../../definition/model.ts';
+import { wallClock } from '../../wall-clock.ts';
 
 interface ContextOptions {
   parameters?: Properties;
@@ -21,7 +22,7 @@ function contextIn(folder: string, options: ContextOptions, expected: readonly s
     log: { info: ignore, warn: ignore, error: ignore },
     signal: new AbortController().signal,
     workingFolder: folder,
-    clock: Date.now(),
+    clock: wallClock(),
     stagingTag: 'preview',
     scratchFolder: folder,
     // A partition keeps its lookup files for the next one, as long as they are unchanged.

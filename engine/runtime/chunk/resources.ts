@@ -77,6 +77,7 @@ export class Resources {
     await this.streams.open();
     if (!reader.builtIn) await this.openUsers(reader.instance, durable.reader);
 
+    if (reader.builtIn && writer.builtIn) reader.instance.requireHeader?.();
     let columns = reader.builtIn ? reader.instance.columns : null;
     if (processor?.builtIn) {
       columns = await processor.instance.open(columns).catch((error: unknown) => this.misfit(error, processor.place));

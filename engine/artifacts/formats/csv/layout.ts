@@ -245,16 +245,9 @@ export async function settleLayout(file: InputFile, settings: CsvReaderSettings)
       const message = `skipLines covers more than ${RECORD_LIMIT >> 20} MB. To start far into a file, set firstItem.`;
       throw new StepwellError('bad-property', message);
     }
-    if (
-      file.expectedColumns.length > 0 &&
-      hasHeader(settings) &&
-      settings.path === file.path &&
-      isEmpty(head, reading)
-    ) {
-      // Among the files of a pattern it is one with no rows. Alone, it would replace a good output with nothing.
-      const message = 'This file is empty: it has not even a header. Check that it was exported completely.';
-      throw new StepwellError('empty-file', message, { place: { file: file.path } });
-    }
+    // Among the files of a pattern, an empty one has no rows. Alone, it would replace a good output with nothing.
+    file.lacksHeader = hasHeader(settings) && settings.path === file.path && isEmpty(head, reading);
+    if (file.expectedColumns.length > 0) file.requireHeader();
     // The file is blank, or its first record has no end, which reading it will report.
     const names = settings.columns === undefined ? [] : columnNames(settings.columns.split(','));
     return {
