@@ -219,6 +219,18 @@ describe('where JSL and Spring disagree', () => {
     expect(names.flat()).toEqual(['a', 'b', 'm', 'worker:partition0', 'worker:partition1']);
   });
 
+  test('D17: exit statuses while a job runs', async () => {
+    const box = await hosted({
+      'job.xml': spring(jsl(task('a'))),
+      'artifacts/t.ts': artifact(`execute() { fs.writeFileSync('reached', '1'); return 'CONTINUABLE'; }`),
+    });
+    await box.launch('job.xml');
+    await box.reached();
+    const query = await backupOf(box);
+    const codes = ['JOB', 'STEP'].map((table) => query(`SELECT EXIT_CODE FROM BATCH_${table}_EXECUTION`));
+    expect(codes.flat(2)).toEqual(['UNKNOWN', 'EXECUTING']);
+  });
+
   test('Loops: one whose steps have all been passed over fails instead of spinning', async () => {
     const { run, restart } = await hosted({
       'job.xml': spring(jsl(task('a', '', '<stop on="*" restart="a"/>'))),

@@ -45,7 +45,7 @@ test.each([
   ['G9', withBean(bean('p:v="#{new java.util.Date()}"')), /not supported.*compute the value in an artifact/],
   ['G11', spring(jsl(task('a', 'next="b"', '<end on="X"/>') + task('b'))), /both a "next" attribute and transitions/],
   ['G11', spring(jsl(task('a', '', '<end on="X"/><fail on="X"/>'))), /has the pattern "X"/],
-  ['G11', spring(jsl(task('a') + task('b'))), /Nothing leads to "b"/],
+  ['G11, Unreachable step', spring(jsl(task('a') + task('b'))), /Nothing leads to "b"/],
   ['G12', spring(jsl(task('a', '', '<stop on="*"/>'))), /"restart"/],
   ['G13', spring(jsl(springChunk('commit-interval="1" skip-limit="2"'))), /needs <skippable-exception-classes>/],
   ['G13', spring(jsl(springChunk('commit-interval="1"', classes('retryable', 'E')))), /needs a "retry-limit" above 0/],

@@ -9,9 +9,9 @@ export const RECORDED = join(import.meta.dirname, 'spring.json');
 /** Not identifying, so that launching again without it is a restart. */
 const once = (value) => `${value},java.lang.String,false`;
 
-/** The rules that a case shows lead its name. */
+/** A name starts with the rules that the case shows, and the topics on which it differs from JSL. */
 export const CASES = {
-  'G1 G3 G6: a restart passes over completed steps, and a completed instance is refused': [
+  'G1 G3 G6, Same parameters again: a restart passes over completed steps, and a completed instance is refused': [
     'flows.xml#sequence',
     { day: '1', fail: once('s3') },
     { day: '1' },
@@ -22,19 +22,23 @@ export const CASES = {
   'G2: a type is part of identity': ['flows.xml#sequence', { day: '1' }, { day: '1,java.lang.Long' }],
   'G2: the run-id incrementer': ['flows.xml#numbered', {}, {}],
   'G3: a validator, and restartable="false"': ['flows.xml#guarded', {}, { day: '1', fail: once('g1') }, { day: '1' }],
-  'G10 G12: patterns by specificity': [
+  'G10 G12, Transition order: patterns by specificity': [
     'flows.xml#patterns',
     ...['AB', 'AX', 'ABC', 'AXY', 'Z'].map((exit) => ({ exit })),
   ],
-  'G11: no match fails the job': ['flows.xml#unmatched', { exit: 'GO' }, { exit: 'OTHER' }],
-  'G12: a handled failure is abandoned': ['flows.xml#recovery', { day: '1', fail: once('r1 r2') }, { day: '1' }],
+  'G11, Normal end: no match fails the job': ['flows.xml#unmatched', { exit: 'GO' }, { exit: 'OTHER' }],
+  'G12, Handled failed step: a handled failure is abandoned': [
+    'flows.xml#recovery',
+    { day: '1', fail: once('r1 r2') },
+    { day: '1' },
+  ],
   'G12: a failed step is abandoned only once another step follows': [
     'flows.xml#judged',
     ...['1', '0'].map((left) => ({ day: '1', fail: 'j1', left: once(left) })),
   ],
   'G12: stop and restart': ['flows.xml#pause', { day: '1' }, { day: '1', fail: once('w2') }, { day: '1' }],
   'G12: stop after a failure': ['flows.xml#pause', { day: '1', fail: once('w1') }, { day: '1' }],
-  'G8: a loop through a shared decider, whose result only routes': ['flows.xml#loop', {}],
+  'G8, Loops, Decider result: a loop through a shared decider, whose result only routes': ['flows.xml#loop', {}],
   'G12: end and fail leave only their own flow': [
     'flows.xml#nested',
     { exit: 'EARLY' },
@@ -52,11 +56,9 @@ export const CASES = {
   'a job as a step': ['flows.xml#outer', { day: '1', fail: once('o2') }, { day: '1' }, { day: '2', fail: 's3' }],
   SystemCommandTasklet: ['flows.xml#command', { script: 'process.exit(0)' }, { script: 'process.exit(3)' }],
 
-  'G7 G18: the order of listeners, and an exit code from afterStep': [
-    'faults.xml#plain',
-    { last: '6', filter: '4 5 6' },
-  ],
-  'G5: a failed chunk step resumes at its last commit': [
+  'G7 G18, Read and process, afterRead(null), After listeners: the order of listeners, and an exit code from afterStep':
+    ['faults.xml#plain', { last: '6', filter: '4 5 6' }],
+  'G5, Limits omitted: a failed chunk step resumes at its last commit': [
     'faults.xml#plain',
     { day: '1', badRead: once('2') },
     { day: '1', badProcess: once('5'), filter: once('4') },
@@ -64,12 +66,15 @@ export const CASES = {
     { day: '1' },
   ],
   'G7 G13: read skips': ['faults.xml#skip', { badRead: '2 3 7' }, { badRead: '1 4 5 6' }],
-  'G15: a process skip replays the cached chunk': ['faults.xml#skip', { badProcess: '2 3 7', filter: '4' }],
+  'G15, After rollback, Process skip: a process skip replays the cached chunk': [
+    'faults.xml#skip',
+    { badProcess: '2 3 7', filter: '4' },
+  ],
   'G15: a filtered item is not replayed': ['faults.xml#skip', { badProcess: '3', filter: '1' }],
-  'G16: a write skip scans the chunk': ['faults.xml#skip', { last: '3', badWrite: '2' }],
+  'G16, Write skip: a write skip scans the chunk': ['faults.xml#skip', { last: '3', badWrite: '2' }],
   'G16: scanning past filtered and failing items': ['faults.xml#skip', { badWrite: '1 6 7', filter: '2' }],
   'G13: skips share one limit': ['faults.xml#skip', { badRead: '1', badProcess: '2 5', badWrite: '6' }],
-  'G14: retries that succeed': ['faults.xml#retry', { badProcess: '2', badWrite: '5', times: '2' }],
+  'G14, retry-limit: retries that succeed': ['faults.xml#retry', { badProcess: '2', badWrite: '5', times: '2' }],
   'G14: retries that run out, and a read that is never retried': [
     'faults.xml#retry',
     { badProcess: '2' },
