@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { isGzip } from '../artifacts/files/paths.ts';
 import { Refusal } from '../errors.ts';
 import { safeName } from '../wording.ts';
@@ -152,11 +152,12 @@ export function jobXml(recipe: Recipe): string {
 /** The `stepwell.json` that gives the launcher its labels, and the lookup files their defaults. */
 export function jobManifest(recipe: Recipe): object {
   const split = columnById(recipe, recipe.output.splitBy)?.name.trim();
+  const { path } = recipe.input;
   const lists = [...lookupParameters(recipe)];
   const lookups = lists.length > 0 ? `, looks values up in ${lists.map(([file]) => basename(file)).join(' and ')}` : '';
   const result = `${recipe.summary ? 'totals to ' : ''}${basename(outputPath(recipe))}`;
   return {
-    description: `Reads ${basename(recipe.input.path)}${lookups}, and writes ${result}.`,
+    description: `Reads ${basename(path)}${fs.existsSync(path) ? '' : ` in ${basename(dirname(path))}`}${lookups}, and writes ${result}.`,
     parameters: {
       input: { label: 'Input', description: 'A file, or a pattern such as folder/*.csv.' },
       ...Object.fromEntries(lists.map(([file, name]) => [name, { type: 'input', default: file }])),

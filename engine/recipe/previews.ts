@@ -3,6 +3,7 @@ import { Refusal, StepwellError } from '../errors.ts';
 import { installedFile } from '../installation.ts';
 import { endProcessGroup } from '../runner/process-group.ts';
 import type { PreviewCalls, PreviewReply } from './preview/previewer.ts';
+import { clearScratch } from './preview/scratch.ts';
 
 const GIVE_UP_AFTER_MS = 120_000;
 const KEEP_IDLE_MS = 300_000;
@@ -23,7 +24,11 @@ function start(): ChildProcess {
     detached: process.platform !== 'win32',
   });
   const gone = (): void => {
-    if (idle?.child === child) idle = undefined;
+    if (idle?.child === child) {
+      clearTimeout(idle.timer);
+      idle = undefined;
+    }
+    if (child.pid !== undefined) clearScratch(child.pid).catch(() => {});
     busy.get(child)?.fail(new StepwellError('preview-died', 'Reading this file ended unexpectedly. Try again.'));
   };
   child.on('exit', gone).on('error', gone).unref();

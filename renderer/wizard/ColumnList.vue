@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useResizeObserver } from '@vueuse/core';
-import { ArrowDown, ArrowRight, ArrowUp, Ellipsis, FileSearch, SquareFunction, Trash2 } from '@lucide/vue';
+import { ArrowDown, ArrowRight, ArrowUp, Ellipsis, FileSearch, Plus, SquareFunction, Trash2 } from '@lucide/vue';
 import { computed, nextTick, useTemplateRef } from 'vue';
 import type { RecipeColumn } from '../../main/api/types.ts';
 import ActionMenu from '../components/ActionMenu.vue';
@@ -38,6 +38,18 @@ function addFormula(): Promise<void> {
   while (columns.value.some(({ name }) => name === `computed ${count}`)) count++;
   columns.value.push({ kind: 'formula', id: newId(), name: `computed ${count}`, formula: '' });
   return focusIn(columns.value.length - 1, 'textarea');
+}
+
+const FILE_NAME = 'source_file()';
+const mayAddFileName = computed(
+  () =>
+    (draft.sample?.fileCount ?? 0) > 1 &&
+    !columns.value.some((one) => one.kind === 'formula' && one.formula === FILE_NAME),
+);
+
+function addFileName(): Promise<void> {
+  columns.value.push({ kind: 'formula', id: newId(), name: 'File', formula: FILE_NAME });
+  return focusIn(columns.value.length - 1, '.name');
 }
 
 /** A second column often comes from the same file as the first. */
@@ -152,6 +164,9 @@ const titleOf = (column: RecipeColumn): string =>
       </li>
     </ul>
     <ProblemNote about="columns" />
+    <AppButton v-if="mayAddFileName" kind="quiet" class="offer muted" :icon="Plus" @click="addFileName"
+      >Add each row’s file name</AppButton
+    >
     <div class="adding inline">
       <AppButton :icon="SquareFunction" @click="addFormula">Compute</AppButton>
       <AppButton :icon="FileSearch" @click="addLookup">Look up in a file</AppButton>
@@ -195,6 +210,11 @@ svg.gives {
 
 .columns :deep(:is(input, select, textarea, button)) {
   scroll-margin-bottom: 52px;
+}
+
+.offer {
+  align-self: flex-start;
+  padding-left: 3px;
 }
 
 .adding {

@@ -35,7 +35,13 @@ function valuesOf({ column }: RowFilter): Set<string> {
     <p class="intro muted">
       {{ filters.length > 0 ? 'Keep only the rows where' : 'Every row is kept. Add a filter to leave some out.' }}
     </p>
-    <div v-for="(filter, index) in filters" :key="filter.id" class="filter stack tight">
+    <div
+      v-for="(filter, index) in filters"
+      :key="filter.id"
+      class="filter stack tight"
+      @focusin="draft.focused = filter.column"
+      @change="draft.focused = filter.column"
+    >
       <div class="line inline">
         <span v-if="index > 0" class="muted">and</span>
         <ChoiceList

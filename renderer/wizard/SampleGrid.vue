@@ -64,7 +64,12 @@ watch(
     </template>
     <template v-for="({ id }, index) in cellColumns" :key="id" #[id]="{ row }">
       <span
-        :class="{ bad: row.fault, blamed: row.fault?.cell === index, out: row.outcome === 'filtered' }"
+        :class="{
+          bad: row.fault,
+          raw: row.fault && row.cells.length < names.length && index === 0,
+          blamed: row.fault?.cell === index,
+          out: row.outcome === 'filtered',
+        }"
         :title="row.fault?.reason ?? row.cells[index]"
         >{{ row.cells[index] }}</span
       >
@@ -85,6 +90,14 @@ watch(
 
 .bad {
   color: var(--bad);
+}
+
+/* A row that could not be split is shown as it stands, across the columns. */
+.raw {
+  position: absolute;
+  max-width: 60ch;
+  overflow: hidden;
+  text-overflow: ellipsis;
 }
 
 .blamed {

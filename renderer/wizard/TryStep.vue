@@ -29,9 +29,12 @@ const account = computed(() => {
   const figures = `${formatCount(rows.length)} kept, ${formatCount(filtered)} filtered out, ${formatCount(rejects.length)} set aside`;
   return `Of the first ${plural(read, 'row')}: ${figures}. Nothing has been written yet.`;
 });
+/** The preview has the tops of files that the trial did not reach. */
+const tooManyBad = computed(() => draft.shaped?.rows.filter(({ fault }) => fault)[draft.recipe?.badRows ?? 0]);
 const verdict = computed(() => {
   const { failure, trial } = data.value!;
   if (failure) return { tone: 'bad', title: 'The job would stop' } as const;
+  if (tooManyBad.value) return { tone: 'bad', title: 'The job would stop further on' } as const;
   if (trial.rows.length === 0) return { tone: 'warning', title: 'None of these rows would be written' } as const;
   if (trial.rejects.length > 0) return { tone: 'warning', title: 'The job works, and sets some rows aside' } as const;
   return { tone: 'good', title: 'The job works' } as const;
@@ -60,6 +63,9 @@ const asRows = (rows: string[][]) => rows.map((cells) => ({ cells }));
           <pre v-if="data.failure.raw">{{ data.failure.raw }}</pre>
           <p v-if="data.failure.code === 'bad-data'">To go on past more bad rows, raise the limit under Output.</p>
         </template>
+        <p v-else-if="tooManyBad">
+          {{ baseName(tooManyBad.file) }}, line {{ tooManyBad.line }}: {{ tooManyBad.fault!.reason }}
+        </p>
         <p v-else>{{ account }}</p>
         <template v-if="data.failure" #actions><AppButton @click="reload">Try again</AppButton></template>
       </NoticeBanner>

@@ -63,6 +63,18 @@ test('names, values and paths stay text in formulas, SQL and XML', async () => {
   ]);
 });
 
+test('a looked-up number is converted, and a row that is filtered out needs no match', async () => {
+  const box = await kitchen({ 'x.csv': 'sku,status\nA,ok\nZ,void\nB,ok\n', 'list.csv': 'sku;price\nA;1,5\nB;\n' });
+  const { recipe } = await box.start('x.csv');
+  recipe.columns.push(
+    lookup('price', box.path('list.csv'), 'sku', 'sku', { type: 'decimal' }),
+    formula('twice', 'price * 2'),
+  );
+  recipe.filters = [{ id: 'f', column: 'file:status', test: '=', value: 'OK' }];
+  await box.cook({ ...recipe, badRows: 0 });
+  expect(box.read('out/result.csv')).toBe('sku,status,price,twice\nA,ok,1.5,3\nB,ok,,\n');
+});
+
 test('a filter compares numbers and dates as such', async () => {
   const box = await kitchen({ 'x.csv': 'id,n,day\n1,9,2026-01-05\n2,10.50,2026-02-01\n3,,2026-03-01\n' });
   const { recipe } = await box.start('x.csv');

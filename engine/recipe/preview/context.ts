@@ -1,11 +1,10 @@
 import fs from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import type { BuiltInContext } from '../../artifacts/built-in.ts';
 import { findBuiltIn } from '../../artifacts/catalog.ts';
 import { createBuiltIn } from '../../artifacts/loader.ts';
 import type { Properties } from '../../definition/model.ts';
 import { wallClock } from '../../wall-clock.ts';
+import { makeScratch } from './scratch.ts';
 
 interface ContextOptions {
   parameters?: Properties;
@@ -50,7 +49,7 @@ export async function withContext<Result>(
   options: ContextOptions,
   use: (context: BuiltInContext) => Promise<Result>,
 ): Promise<Result> {
-  const folder = fs.mkdtempSync(join(tmpdir(), 'stepwell-preview-'));
+  const folder = makeScratch();
   try {
     return await use(contextIn(folder, options));
   } finally {

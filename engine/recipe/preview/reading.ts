@@ -108,7 +108,7 @@ function commonestNames(readings: FileReading[]): readonly string[] {
 /** A reader has one encoding, and any but UTF-8 would read a UTF-8 file without complaint, garbled. */
 async function markWrongEncoding({ settings: { encoding } }: Source, { facts }: FileReading): Promise<void> {
   if (!encoding || isUtf8Name(encoding) || facts.problem || textKindOf(await headOf(facts.path)) !== 'utf-8') return;
-  const message = `${facts.path}: This file is UTF-8, and as ${encoding} its letters would be garbled. Files that are read together need one encoding: save them all as "CSV UTF-8".`;
+  const message = `${facts.path}: This file is UTF-8, and as ${encoding} its letters would be garbled. Read it as UTF-8, and save any files that are read with it as "CSV UTF-8".`;
   facts.problem = { code: 'mixed-encodings', message };
 }
 
@@ -124,9 +124,9 @@ async function readFiles(source: Source, paths: string[], context: BuiltInContex
       if (facts.problem?.code === 'empty-file') delete facts.problem;
       if (columns?.names.length) facts.lacks = names.filter((name) => columns.indexOf(name) < 0);
       facts.extra = columns?.names.filter((name) => common.indexOf(name) < 0) ?? [];
-      await markWrongEncoding(source, readings[index]);
     }
   }
+  for (const reading of readings) await markWrongEncoding(source, reading);
   const count = (depth: number): number => readings.reduce((sum, one) => sum + Math.min(depth, one.entries.length), 0);
   let depth = 1;
   while (depth < ROWS && count(depth) < ROWS) depth++;
