@@ -102,8 +102,6 @@ const titleOf = (column: RecipeColumn): string =>
         class="stack tight"
         :class="{ added: column.kind !== 'file' }"
         @focusin="draft.focused = column.id"
-        @keydown.alt.up.prevent="move(index, -1)"
-        @keydown.alt.down.prevent="move(index, 1)"
       >
         <div class="line inline">
           <input
@@ -126,6 +124,8 @@ const titleOf = (column: RecipeColumn): string =>
             spellcheck="false"
             :placeholder="column.kind === 'file' ? column.source : 'Name'"
             :title="column.name"
+            @keydown.alt.up.prevent="move(index, -1)"
+            @keydown.alt.down.prevent="move(index, 1)"
             :aria-label="column.kind === 'file' ? `Name of ${column.source}` : `Name of column ${index + 1}`"
             :aria-invalid="(column.kind === 'file' && Boolean(draft.problemOf(column.id))) || undefined"
           />

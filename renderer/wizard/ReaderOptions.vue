@@ -35,7 +35,7 @@ async function readAs(reader: Source['reader']): Promise<void> {
 function automatic(name: string, found: (file: SampledFile) => string | undefined): string {
   const all = new Set(draft.sample?.files.flatMap((file) => found(file) ?? []));
   if (input.value.settings[name] || all.size === 0) return 'Automatic';
-  return all.size > 1 ? 'Varies by file' : `${[...all][0]} (found)`;
+  return all.size > 1 ? 'Varies by file' : `Auto: ${[...all][0]}`;
 }
 
 const header = computed({
@@ -94,7 +94,7 @@ const texts = computed(() =>
         :options="headerChoices"
         :blank="
           is('csvReader') && !header
-            ? automatic('skipLines', (file) => (file.problem ? undefined : `On line ${file.linesAbove + 1}`))
+            ? automatic('skipLines', (file) => (file.problem ? undefined : `line ${file.linesAbove + 1}`))
             : 'Automatic'
         "
       />

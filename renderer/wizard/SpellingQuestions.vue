@@ -52,6 +52,10 @@ const wording = ({ example, columns }: SpellingQuestion): string =>
   gap: 4px 16px;
 }
 
+strong {
+  flex-basis: 100%;
+}
+
 label {
   gap: 4px;
 }
