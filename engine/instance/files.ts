@@ -43,8 +43,24 @@ export function restamped({ files }: InstanceState): Change[] {
   });
 }
 
+/** The last step but `asker` to publish a file, unless a later step has read it or may have done so unseen. */
+export function unreadPublisher({ steps }: InstanceState, path: string, asker: string): string | undefined {
+  for (const [step, saved] of [...steps].reverse()) {
+    if (step === asker) continue;
+    const { published, publications, effects } = saved.state;
+    if (published && publications?.some(({ target }) => target === path)) return step;
+    const inputs = inputsOf(saved);
+    if (effects !== 'staged' || inputs.length === 0 || inputs.some((input) => input.path === path)) break;
+  }
+  return undefined;
+}
+
 /** Whether running the job again would find other input than this completed instance did. */
-export async function inputsChanged(instanceFolder: string, declared: readonly DeclaredFile[]): Promise<boolean> {
+export async function inputsChanged(
+  instanceFolder: string,
+  declared: readonly DeclaredFile[],
+  outputLedger?: string,
+): Promise<boolean> {
   const { steps, files } = readInstance(instanceFolder);
   for (const [step, saved] of steps) {
     const inputs = inputsOf(saved);
@@ -55,7 +71,7 @@ export async function inputsChanged(instanceFolder: string, declared: readonly D
     const { matchingFiles } = await import('../artifacts/files/globs.ts');
     const paths = declared.filter((file) => file.step === step && file.direction === 'input').map(({ path }) => path);
     for (const path of new Set([...paths, ...inputs.flatMap(({ pattern }) => pattern ?? [])])) {
-      if ((await matchingFiles(path, declared)).some((match) => !files.has(match))) return true;
+      if ((await matchingFiles(path, declared, outputLedger)).some((match) => !files.has(match))) return true;
     }
   }
   return false;

@@ -50,6 +50,7 @@ export async function dryRun(order: DryRunOrder, workspace: Workspace, takeRunne
     workingFolder,
     clock,
     instanceFolder,
+    outputLedger: workspace.outputLedger(intent.found.key),
     environment: caller.environment,
     secrets: Object.keys(intent.values.secrets),
     runnerSocket: newSocketPath(workspace.sockets),

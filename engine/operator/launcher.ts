@@ -161,7 +161,8 @@ export class Launcher {
   private async inputsChanged(completed: ExecutionRecord, { values }: Intent, prepared: Prepared): Promise<boolean> {
     const { files, workingFolder } = prepared;
     const instanceFolder = this.setting.workspace.instanceFolder(completed.instance.instanceId);
-    if (await inputsChanged(instanceFolder, files)) return true;
+    const ledger = this.setting.workspace.outputLedger(completed.instance.jobKey);
+    if (await inputsChanged(instanceFolder, files, ledger)) return true;
     const named = namedPaths(Object.values(valuesByName(values.parameters)), workingFolder, instanceFolder);
     const outputs = outputsOf(prepared);
     const inputs = named.filter((path) => !outputs.includes(path));
@@ -226,6 +227,7 @@ export class Launcher {
       workingFolder,
       environment: caller.environment,
       instanceFolder: workspace.instanceFolder(instance.instanceId),
+      outputLedger: workspace.outputLedger(found.key),
       stagingTag: instance.stagingTag,
       clock,
       earlierSteps,

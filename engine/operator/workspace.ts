@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 
 /** Where things lie in a workspace. The repository's two files are at its top. */
@@ -21,6 +22,10 @@ export class Workspace {
 
   logFile(executionId: number): string {
     return join(this.logs, `${executionId}.log`);
+  }
+
+  outputLedger(jobKey: string): string {
+    return join(this.folder, 'outputs', createHash('sha256').update(jobKey).digest('hex').slice(0, 32));
   }
 
   definitionFile(digest: string): string {

@@ -18,6 +18,8 @@ export interface Assignment {
   environment: Record<string, string | undefined>;
   /** Holds the instance's commits and rejects: see `engine/instance/`. */
   instanceFolder: string;
+  /** Shared by the job's instances: see `engine/instance/earlier-outputs.ts`. */
+  outputLedger: string;
   /** Unique to the workspace and the instance, and safe in a file name. */
   stagingTag: string;
   /** When the instance began, by `wallClock`. */

@@ -1,5 +1,5 @@
 import { CommitLog } from '../instance/commit-log.ts';
-import { restamped } from '../instance/files.ts';
+import { restamped, unreadPublisher } from '../instance/files.ts';
 import type { StepState } from '../instance/state.ts';
 import { decodeValue, readableJson } from '../instance/stored-value.ts';
 import type { Asynchronous, Registrar } from '../runtime/branch.ts';
@@ -66,6 +66,7 @@ export function createRegistrar(assignment: Assignment, host: Asynchronous<Recor
         !published && publications?.some(({ target }) => target === path) === true;
       return [...state.steps].find(([, saved]) => isStalled(saved.state))?.[0];
     },
+    unreadPublisherOf: async (path, asker) => unreadPublisher(state, path, asker),
     async endPublishing(path) {
       const next = publishers.get(path)?.shift();
       if (next) next();

@@ -34,6 +34,8 @@ export interface Registrar extends Asynchronous<Omit<Recorder, 'jobContextSaved'
   /** Resolves once no other step is publishing this path. Steps of a split may each add a sheet to one workbook. */
   beginPublishing(path: string): Promise<void>;
   endPublishing(path: string): Promise<void>;
+  /** The other step that published this file, if it is certain that nothing has used the file since. */
+  unreadPublisherOf(path: string, asker: string): Promise<string | undefined>;
   /** A step that has assembled this file, but could not put it in place. */
   stalledPublisherOf(path: string): Promise<string | undefined>;
 }

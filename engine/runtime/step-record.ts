@@ -19,6 +19,7 @@ import {
 } from '../instance/state.ts';
 import type { Branch } from './branch.ts';
 import { surroundingsOf } from './lane.ts';
+import { checkNothingLost, rememberOutputs } from './outputs.ts';
 import { stagingTagOf } from './workshop.ts';
 
 function effectsOf(step: Step, branch: Branch): StepState['effects'] {
@@ -98,6 +99,9 @@ export class StepRecord {
       if (publications.length === 0) return;
       checkDistinctTargets(publications);
       for (const { target } of publications) await this.checkNotStalled(target);
+      const read = inputsOf({ ...this.saved, commit });
+      await checkNothingLost(this.branch, this.step.id, publications, read);
+      rememberOutputs(this.branch, this.step.id, publications, read);
       await this.save([this.commitChange(commit), this.stateChange({ ...this.saved.state, publications })]);
     }
     await this.save([...this.inputChanges(this.saved.commit), ...publish(this.step.id, this.saved.state)]);

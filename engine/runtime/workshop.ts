@@ -18,6 +18,11 @@ const filesByJob = new WeakMap<Job, DeclaredFile[]>();
 /** What the workshops of one branch share: the beans that outlive a step, and the step that they are now serving. */
 const sharedByBranch = new WeakMap<Branch, { beans: BeanCache; step: LiveStepContext | null }>();
 
+export function declaredFilesOf({ job, assignment: { definition, workingFolder } }: Branch): DeclaredFile[] {
+  if (!filesByJob.has(job)) filesByJob.set(job, declaredFiles(job, definition.home, workingFolder));
+  return filesByJob.get(job)!;
+}
+
 export function stagingTagOf({ assignment }: Branch, step: string): string {
   return `${assignment.stagingTag}-${stepFileName(step).slice(0, 8)}`;
 }
@@ -90,7 +95,7 @@ export class Workshop {
   ): BuiltInContext {
     const { branch, step } = this;
     const { assignment, job, registrar } = branch;
-    const { workingFolder, clock, definition } = assignment;
+    const { workingFolder, clock } = assignment;
     const stepName = step?.stepName ?? '';
     const label = (): string => `[${currentStep()?.stepName ?? job.name}${partition ? ` #${partition.index}` : ''}]`;
     const scratch = join(scratchRoot(assignment.instanceFolder), stepFileName(stepName));
@@ -117,12 +122,10 @@ export class Workshop {
       scratchFolder: partition ? join(scratch, `partition-${partition.index}`) : scratch,
       partition,
       spares: threadSpares,
+      outputLedger: assignment.outputLedger,
       stepReader: this.stepReader,
       expectedColumns: () => this.expectedColumns,
-      declaredFiles() {
-        if (!filesByJob.has(job)) filesByJob.set(job, declaredFiles(job, definition.home, workingFolder));
-        return filesByJob.get(job)!;
-      },
+      declaredFiles: () => declaredFilesOf(branch),
       create: async <BuiltIn>(ref: string, given: Properties, expected?: readonly string[]) => {
         // One of Spring's readers is more than its properties.
         if (given === this.stepReader?.properties && this.stepReader.bean)

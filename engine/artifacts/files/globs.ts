@@ -1,13 +1,10 @@
 import fs from 'node:fs';
 import { basename, resolve, sep } from 'node:path';
 import { StepwellError } from '../../errors.ts';
+import { earlierOutputs } from '../../instance/earlier-outputs.ts';
+import { hasChanged } from '../../instance/files.ts';
 import type { BuiltInContext, DeclaredFile } from '../built-in.ts';
-import { escapeRegExp, splitAtFolder, STAGING_SUFFIX, templateParts } from './paths.ts';
-
-function realPath(path: string): string {
-  const { folder, rest } = fs.existsSync(path) ? { folder: path, rest: '' } : splitAtFolder(path);
-  return resolve(fs.realpathSync.native(folder), rest);
-}
+import { escapeRegExp, isPattern, realPath, splitAtFolder, STAGING_SUFFIX, templateParts } from './paths.ts';
 
 function writtenBy(declared: readonly DeclaredFile[]): (path: string) => boolean {
   const patterns = declared
@@ -17,13 +14,21 @@ function writtenBy(declared: readonly DeclaredFile[]): (path: string) => boolean
   return (path) => patterns.some((pattern) => pattern.test(realPath(path)));
 }
 
-function isPattern(path: string): boolean {
-  return !fs.existsSync(path) && /[*?[{]/.test(splitAtFolder(path).rest);
+async function withoutEarlierOutputs(paths: string[], pattern: string, ledger: string | undefined): Promise<string[]> {
+  const outputs = earlierOutputs(ledger, pattern);
+  if (outputs.size === 0) return paths;
+  const kept: string[] = [];
+  for (const path of paths) {
+    const output = outputs.get(realPath(path));
+    if (!output || (await hasChanged(output))) kept.push(path);
+  }
+  return kept;
 }
 
 async function search(
   pattern: string,
   declared: readonly DeclaredFile[],
+  ledger: string | undefined,
   readingStep = (): string | undefined => undefined,
 ): Promise<{ files: string[]; leftOut: string[] }> {
   if (!isPattern(pattern)) return { files: fs.existsSync(pattern) ? [pattern] : [], leftOut: [] };
@@ -37,30 +42,36 @@ async function search(
     .filter((path) => !basename(path).startsWith('~$') && !path.endsWith(STAGING_SUFFIX))
     .sort();
   const isOutput = writtenBy(declared);
-  let files = matches.filter((path) => !isOutput(path));
+  const candidates = await withoutEarlierOutputs(matches, pattern, ledger);
+  let files = candidates.filter((path) => !isOutput(path));
   if (files.length === 0) {
     // A pattern that matches nothing else is meant for what earlier steps wrote.
     const reader =
       declared.find(({ direction, path }) => direction === 'input' && path === pattern)?.step ?? readingStep();
     const first = declared.findIndex(({ step }) => step === reader);
     const isLaterOutput = writtenBy(declared.slice(Math.max(0, first)));
-    files = matches.filter((path) => !isLaterOutput(path));
+    files = candidates.filter((path) => !isLaterOutput(path));
   }
   const kept = new Set(files);
   return { files, leftOut: matches.filter((path) => !kept.has(path)) };
 }
 
 /** The files that a reader's absolute `path` stands for, sorted; none if nothing is there. */
-export async function matchingFiles(pathOrGlob: string, declaredFiles: readonly DeclaredFile[]): Promise<string[]> {
-  return (await search(pathOrGlob, declaredFiles)).files;
+export async function matchingFiles(
+  pathOrGlob: string,
+  declaredFiles: readonly DeclaredFile[],
+  outputLedger?: string,
+): Promise<string[]> {
+  return (await search(pathOrGlob, declaredFiles, outputLedger)).files;
 }
 
 /** As `matchingFiles`, but fails on no match, or on a count other than the expected one. */
 export async function requiredFiles(
   { path, expectFiles }: { path: string; expectFiles?: number },
-  context: Pick<BuiltInContext, 'declaredFiles' | 'note' | 'step'>,
+  context: Pick<BuiltInContext, 'clock' | 'declaredFiles' | 'note' | 'outputLedger' | 'step'>,
 ): Promise<string[]> {
-  const { files, leftOut } = await search(path, context.declaredFiles(), () => context.step.stepName);
+  const declared = context.declaredFiles();
+  const { files, leftOut } = await search(path, declared, context.outputLedger, () => context.step.stepName);
   const place = { file: path };
   const names = (paths: string[]): string =>
     paths
@@ -79,5 +90,14 @@ export async function requiredFiles(
     throw new StepwellError('file-count', `${message} Check that the right files have arrived.`, { place });
   }
   if (leftOut.length > 0) context.note(`Left out of ${path}, as the job's own output: ${names(leftOut)}.`);
+  // `{column}` files that pile up from run to run may be a history or may be stale, and only the user knows which.
+  const older = isPattern(path)
+    ? files.filter(writtenBy(declared)).filter((file) => fs.statSync(file).mtimeMs < context.clock)
+    : [];
+  if (older.length > 0) {
+    context.note(
+      `${path} also matches what an earlier run left, and that is read too: ${names(older)}. If it is stale, delete it and run again.`,
+    );
+  }
   return files;
 }

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { dirname, relative } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 
 /** Ends the name of every staging file, so that no pattern ever takes one for an input. */
 export const STAGING_SUFFIX = '.stepwell-part';
@@ -30,4 +30,14 @@ export function templateParts(path: string): string[] {
 
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+/** With links followed as far as the path exists. */
+export function realPath(path: string): string {
+  const { folder, rest } = fs.existsSync(path) ? { folder: path, rest: '' } : splitAtFolder(path);
+  return resolve(fs.realpathSync.native(folder), rest);
+}
+
+export function isPattern(path: string): boolean {
+  return !fs.existsSync(path) && /[*?[{]/.test(splitAtFolder(path).rest);
 }

@@ -1,0 +1,74 @@
+import { describe, expect, test } from 'vitest';
+import { artifact, hosted, jsl } from '../support/hosted.ts';
+
+const FILES = { 'data/a.csv': 'id\n1\n', 'data/b.csv': 'id\n2\n' };
+const DATED = "data/merged-#{jobParameters['week']}.csv";
+
+function copy(id, from, to, { next, writer = 'csvWriter', ...properties } = {}) {
+  const reader = artifact('reader', 'csvReader', { path: from });
+  const chunk = `<chunk>${reader}${artifact('writer', writer, { path: to, ...properties })}</chunk>`;
+  return `<step id="${id}" ${next ? `next="${next}"` : ''}>${chunk}</step>`;
+}
+
+const withJob = (steps, files = {}) => hosted({ ...FILES, ...files, 'job.xml': jsl('job', steps) });
+
+describe("a pattern, and the outputs of the job's earlier runs", () => {
+  test.each([
+    ['a reader', copy('merge', 'data/*.csv', DATED)],
+    ['a query', `<step id="merge">${artifact('batchlet', 'sql', { query: "from 'data/*.csv'", path: DATED })}</step>`],
+  ])("%s leaves out last week's output under a dated name", async (_, steps) => {
+    const box = await withJob(steps);
+    await box.run('job.xml', { week: '1' });
+    const second = await box.run('job.xml', { week: '2' });
+    expect(box.read('data/merged-2.csv')).toBe('id\n1\n2\n');
+    expect(second.notes.join()).toContain("the job's own output: merged-1.csv");
+    await expect(box.launch('job.xml', { week: '1' })).rejects.toMatchObject({ code: 'already-processed' });
+  });
+
+  test('another file that arrives under such a name is read', async () => {
+    const box = await withJob(copy('merge', 'data/*.csv', DATED));
+    await box.run('job.xml', { week: '1' });
+    box.write('data/merged-1.csv', 'id\n9\n');
+    await box.run('job.xml', { week: '2' });
+    expect(box.read('data/merged-2.csv')).toBe('id\n1\n2\n9\n');
+  });
+
+  test('a file for a value that only an earlier run had is named when it is read', async () => {
+    const box = await withJob(
+      copy('split', 'data/a.csv', 'by/{id}.csv', { next: 'join' }) + copy('join', 'by/*.csv', 'all.csv'),
+    );
+    expect((await box.run('job.xml')).notes).toEqual([]);
+    box.write('data/a.csv', 'id\n3\n');
+    expect((await box.run('job.xml')).notes.join()).toContain('an earlier run left, and that is read too: 1.csv.');
+  });
+});
+
+describe('two steps with one output', () => {
+  const first = (to, more) => copy('one', 'data/a.csv', to, { next: 'two', ...more });
+
+  test('the second fails, and the rows of the first stay', async () => {
+    const box = await withJob(first('out.csv') + copy('two', 'data/b.csv', 'out.csv'));
+    expect((await box.run('job.xml')).failures).toMatchObject([{ step: 'two', code: 'shared-target' }]);
+    expect(box.read('out.csv')).toBe('id\n1\n');
+  });
+
+  test('one flow of a split fails', async () => {
+    const flows = ['a', 'b'].map((name) => `<flow id="f${name}">${copy(name, `data/${name}.csv`, 'out.csv')}</flow>`);
+    const box = await withJob(`<split id="both">${flows.join('')}</split>`);
+    expect((await box.run('job.xml')).failures).toMatchObject([{ code: 'shared-target' }]);
+  });
+
+  test('a sheet is not written twice', async () => {
+    const sheet = { writer: 'excelWriter', sheet: 'Rows' };
+    const box = await withJob(first('out.xlsx', sheet) + copy('two', 'data/b.csv', 'out.xlsx', sheet));
+    expect((await box.run('job.xml')).failures[0].message).toContain('Give each step its own sheet');
+  });
+
+  test.each([
+    ['the second', copy('two', 'out.csv', 'out.csv')],
+    ['a step between', copy('two', 'out.csv', 'kept.csv', { next: 'three' }) + copy('three', 'data/b.csv', 'out.csv')],
+  ])('a file that %s has read may be replaced', async (_, steps) => {
+    const box = await withJob(first('out.csv') + steps);
+    expect((await box.run('job.xml')).status).toBe('COMPLETED');
+  });
+});
