@@ -1,4 +1,10 @@
-const MASK = '********';
+import type { Assignment } from './runner/protocol.ts';
+
+export const MASK = '********';
+
+export function secretsOf({ secrets, scope }: Pick<Assignment, 'secrets' | 'scope'>): Record<string, string> {
+  return Object.fromEntries(secrets.map((name) => [name, scope.parameters[name]]));
+}
 
 /** Takes an execution's secrets out of whatever is about to be stored or shown. */
 export class Redaction {

@@ -123,6 +123,9 @@ export interface StepTrial {
   failure?: Failure;
 }
 
+/** The kind, in `PassedOver`, of the records that come before a reader's `firstItem`. */
+export const BEFORE_FIRST = 'before firstItem';
+
 export function emptyTally(): Tally {
   return {
     counts: { read: 0, write: 0, filter: 0, commit: 0, rollback: 0, readSkip: 0, processSkip: 0, writeSkip: 0 },

@@ -1,6 +1,6 @@
 import type { UsedFile } from '../../engine/instance/files.ts';
 import type { ExecutionView, StepView } from '../../engine/operator/views.ts';
-import { type Failure, isRunning, sumOf } from '../../engine/runtime/executions.ts';
+import { BEFORE_FIRST, type Failure, isRunning, sumOf } from '../../engine/runtime/executions.ts';
 import type { Session } from './session.ts';
 import { byteSize, counted, duration, figure, localTime, table } from './text.ts';
 
@@ -39,7 +39,9 @@ function stepTable(steps: StepView[]): string {
 
 function passedOver(steps: StepView[]): string[] {
   const kinds = Object.entries(sumOf(steps).passedOver).filter(([, lines]) => lines > 0);
-  const parts = kinds.map(([kind, lines]) => counted(lines, `${kind} line`));
+  const parts = kinds.map(([kind, lines]) =>
+    kind === BEFORE_FIRST ? `${counted(lines, 'record')} ${kind}` : counted(lines, `${kind} line`),
+  );
   return parts.length > 0 ? [`Passed over ${parts.join(', ')}.`] : [];
 }
 

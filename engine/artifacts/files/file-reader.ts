@@ -1,7 +1,7 @@
 import { explainFileError, StepwellError } from '../../errors.ts';
 import type { Columns } from '../../rows/columns.ts';
 import { Row } from '../../rows/row.ts';
-import type { PassedOver, Progress } from '../../runtime/executions.ts';
+import { BEFORE_FIRST, type PassedOver, type Progress } from '../../runtime/executions.ts';
 import { checksumOf, stampOf } from '../../storage/fingerprint.ts';
 import type { BuiltInContext, BuiltInReader, InputState, Preamble, ReaderCheckpoint } from '../built-in.ts';
 import { DeclaredTypes } from './declared-types.ts';
@@ -53,7 +53,6 @@ interface Stretch {
   done: [number, number];
 }
 
-const BEFORE_FIRST = 'before firstItem';
 const PREVIEW_SURVEY = 4 << 20;
 const MOST_RECENT = 16;
 /** A change is looked for after this many batches, and before the end of a file or a failure is believed. */

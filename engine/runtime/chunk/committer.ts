@@ -1,7 +1,8 @@
 import { PreambleFile } from '../../instance/preambles.ts';
 import { RejectFile, rejectPath } from '../../instance/rejects.ts';
 import type { Checkpoints } from '../../instance/state.ts';
-import { Redaction } from '../../secrets.ts';
+import { Redaction, secretsOf } from '../../secrets.ts';
+import { BEFORE_FIRST } from '../executions.ts';
 import type { Lane } from '../lane.ts';
 import { CHUNK_LEVEL_EVENTS } from '../listeners.ts';
 import type { Resources } from './resources.ts';
@@ -35,8 +36,7 @@ export class Committer {
     const path = rejectPath(branch.assignment.instanceFolder, step.id, partition?.index ?? null);
     this.rejects = new RejectFile(path, durable.rejectBytes);
     this.preambles = new PreambleFile(branch.assignment.instanceFolder, step.id, resources.builtInReader);
-    const { secrets, scope } = branch.assignment;
-    this.redaction = new Redaction(Object.fromEntries(secrets.map((name) => [name, scope.parameters[name]])));
+    this.redaction = new Redaction(secretsOf(branch.assignment));
   }
 
   /** Adds a transaction to the step's counts (rule E10), its account and its rejects. */
@@ -100,7 +100,10 @@ export class Committer {
       const sealing = [this.resources.seal(), this.rejects.seal(), this.preambles.save()] as const;
       await Promise.allSettled(sealing);
       const [sealed, rejectBytes] = await Promise.all(sealing);
-      commit.tally.passedOver = lane.tally.passedOver = sealed.builtInReader?.passedOver ?? {};
+      const passedOver = { ...sealed.builtInReader?.passedOver };
+      // What comes before a partition's first item is another partition's work.
+      if (lane.partition) delete passedOver[BEFORE_FIRST];
+      commit.tally.passedOver = lane.tally.passedOver = passedOver;
       await lane.save({ ...commit, ...sealed, rejectBytes, sideEffects: this.resources.hasSideEffects || undefined });
     } catch (error) {
       this.failure = { error };
