@@ -3,11 +3,13 @@ import type { Piscina } from 'piscina';
 import { allElements, type Element, type Job } from '../definition/model.ts';
 import { StepwellError } from '../errors.ts';
 import { installedFile } from '../installation.ts';
+import { withholdSecrets } from '../instance/stored-value.ts';
 import type { Branch, PartitionOrder, PartitionParent, Registrar, Threads } from '../runtime/branch.ts';
 import { LiveJobContext } from '../runtime/contexts.ts';
 import { POLICIES } from '../runtime/dialects.ts';
 import { runPartition } from '../runtime/partition.ts';
 import type { Outcome } from '../runtime/transitions.ts';
+import { secretsOf } from '../secrets.ts';
 import { connectCalls, holding } from './calls.ts';
 import { abortRunner } from './guards.ts';
 import { OUT_OF_MEMORY } from './protocol.ts';
@@ -74,6 +76,7 @@ function threadsOf(shared: Shared, job: Job, registrar: Registrar, signal: Abort
 }
 
 export function createBranch(shared: Shared, job: Job, registrar: Registrar, signal: AbortSignal): Branch {
+  withholdSecrets(secretsOf(shared.assignment));
   const context = new LiveJobContext(job, shared.assignment, signal);
   const threads = threadsOf(shared, job, registrar, signal);
   return { ...shared, job, policy: POLICIES[job.dialect], context, registrar, threads, signal };
