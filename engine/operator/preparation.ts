@@ -13,6 +13,7 @@ import { didYouMean } from '../suggestion.ts';
 import { assertValid, type FoundJob } from './job-lookup.ts';
 import { type Values, valuesByName } from './parameter-values.ts';
 import type { Rules } from './requests.ts';
+import { targetName } from './targets.ts';
 
 /** A job with all that it is given. */
 export interface Intent {
@@ -65,7 +66,12 @@ export function prepare(
   // The standards let a missing artifact fail its step when that is reached. An analyst would rather know now.
   if (rules === 'stepwell') assertValid(checkJob(definition, scope));
   const job = resolveJob(definition, scope);
-  return { workingFolder, clock, scope, job, files: declaredFiles(job, definition.home, workingFolder) };
+  const files = declaredFiles(job, definition.home, workingFolder);
+  if (files.some(({ direction, path }) => direction === 'output' && targetName(path) === targetName(definition.file))) {
+    const place = { file: definition.file };
+    throw new Refusal('bad-parameter', "This is the job's own file. Choose another output.", { place });
+  }
+  return { workingFolder, clock, scope, job, files };
 }
 
 function differences(kind: string, before: Record<string, string>, now: Record<string, string>): string[] {

@@ -1,10 +1,11 @@
 import fs from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { basename, isAbsolute, join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import type { Preamble } from '../artifacts/built-in.ts';
 import { isGzip } from '../artifacts/files/paths.ts';
+import { extensionOf } from '../artifacts/formats/by-extension.ts';
 import { Refusal } from '../errors.ts';
 import { filesOf } from '../instance/files.ts';
 import { readPreambles } from '../instance/preambles.ts';
@@ -68,10 +69,17 @@ function freePath([stem, extension]: [string, string]): string {
 function ownName({ step, inputs, layout }: Group, folder: string): [string, string] {
   const [first] = inputs;
   const [stem, extension] = split(basename(first ?? '').replace(/\.gz$| \[.*\]$/i, ''));
-  return [join(folder, `${inputs.size === 1 && stem ? stem : safeName(step)}-rejects`), layout.extension ?? extension];
+  return [
+    join(folder, `${inputs.size === 1 && isAbsolute(first ?? '') ? stem : safeName(step)}-rejects`),
+    layout.extension ?? extension,
+  ];
 }
 
 function assertFits(file: string, { layout }: Group): void {
+  if (layout.extension === '.jsonl' && ['csv', 'tsv', 'xml', 'parquet'].includes(extensionOf(file))) {
+    const message = 'These rows have no text layout of their own, and are saved as JSON Lines. End the name in .jsonl.';
+    throw new Refusal('bad-extension', message, { place: { file } });
+  }
   const isWorkbook = (name = ''): boolean => /\.xlsx$/i.test(name);
   if (isWorkbook(file) === isWorkbook(layout.extension)) return;
   const remedy = isWorkbook(file)

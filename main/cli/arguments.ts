@@ -19,7 +19,11 @@ export function assignments(words: string[]): Record<string, string> {
       const which = index === 0 ? 'The first value' : `The word after "${[...values.keys()].at(-1)}=..."`;
       throw new Refusal('usage', `${which} is not name=value. Put a value that holds spaces or * in quotes.`);
     }
-    if (values.has(name)) throw new Refusal('usage', `"${name}" is given twice. Give it once.`);
+    if (values.has(name))
+      throw new Refusal(
+        'usage',
+        `"${name}" is given twice. Give it once, and put a pattern such as in/{a,b}.csv in quotes.`,
+      );
     values.set(name, value);
   }
   return Object.fromEntries(values);

@@ -114,3 +114,27 @@ test('inputs share a file only if they share a header, and no file is replaced u
   await expect(save('in/a.csv.gz')).rejects.toThrow('The run read or wrote this file.');
   await expect(save('fix.xlsx')).rejects.toThrow('did not come from a workbook');
 });
+
+test("rows of Parquet, a query and a user's reader are saved as JSON Lines", async () => {
+  const parquet = artifact('batchlet', 'sql', { query: "from 'in.csv'", path: 'in.parquet' });
+  const steps = [
+    `<step id="make" next="columns">${parquet}</step>`,
+    step('columns', 'parquetReader', { path: 'in.parquet' }, { next: 'query' }),
+    step('query', 'sqlReader', { query: "from 'in.csv'" }, { next: 'own' }),
+    step('own', 'Own', {}),
+  ];
+  const box = await hosted({
+    'in.csv': 'name,qty\n007,x\n',
+    'all.xml': jsl('all', steps.join('')),
+    'artifacts/Own.mjs': `export default class {
+      items = [{ name: '007', qty: 'x' }];
+      readItem() { return this.items.pop() ?? null; }
+    }`,
+  });
+  const { executionId } = await box.run('all.xml');
+  const { body: saved } = await box.json('rejects', '1', '--out');
+  const names = ['in-rejects.jsonl', 'query-rejects.jsonl', 'own-rejects.jsonl'];
+  expect(saved.map(({ file }) => file)).toEqual(names.map(box.path));
+  for (const name of names) expect(box.read(name)).toBe('{"name":"007","qty":"x"}\n');
+  await expect(box.call('exportRejects', { executionId, file: box.path('fix.parquet') })).rejects.toThrow('.jsonl');
+});

@@ -72,3 +72,15 @@ describe('two steps with one output', () => {
     expect((await box.run('job.xml')).status).toBe('COMPLETED');
   });
 });
+
+describe('an output with a name that would mislead or harm', () => {
+  test('text is not written under the name of a workbook', async () => {
+    const box = await hosted();
+    await expect(box.launch('copy.xml', { input: 'in.csv', output: 'out.xlsx' })).rejects.toThrow('with excelWriter');
+  });
+
+  test("the job's own file is not replaced", async () => {
+    const box = await hosted();
+    await expect(box.launch('copy.xml', { input: 'in.csv', output: 'copy.xml' })).rejects.toThrow("job's own file");
+  });
+});

@@ -1,6 +1,7 @@
 import { dateFormatProblem } from '../../rows/date-patterns.ts';
 import { typesProblem } from '../../rows/types.ts';
 import type { PropertyDeclarations, SettingsOf } from '../declaration.ts';
+import { writerFor } from '../formats/by-extension.ts';
 
 // The properties that all file readers and writers share. A format spreads them into its own declaration.
 
@@ -61,7 +62,13 @@ export const writerProperties = {
 } as const satisfies PropertyDeclarations;
 
 export const textWriterProperties = {
-  ...writerProperties,
+  path: {
+    ...writerProperties.path,
+    check: (value: string) =>
+      /\.(xls[xm]|parquet)$/i.test(value)
+        ? `It writes text, which would not open under that name. Change the ending, or write with ${writerFor(value)}.`
+        : undefined,
+  },
   encoding: { type: 'text', description: 'The encoding, such as `windows-1252` or `utf-16`. By default UTF-8.' },
   byteOrderMark: {
     type: 'boolean',

@@ -68,6 +68,9 @@ class Plans {
     } catch (error) {
       const origin = row.origin();
       if (error instanceof StepwellError && origin) error.place = { file: origin.file, line: origin.line };
+      if (error instanceof StepwellError && !origin && error.code === 'missing-column') {
+        error.message = `An item has only the keys ${row.columns.names.join(', ')}: give it every key that a formula uses, with null for a blank. ${error.message}`;
+      }
       throw error;
     }
     this.lastColumns = row.columns;
