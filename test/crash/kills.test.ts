@@ -4,7 +4,7 @@ import { JOBS } from './support/jobs.ts';
 import { seeded, SOAK, tell } from './support/seeded.ts';
 import { during, trialOf } from './support/trial.ts';
 
-const KILLS = SOAK ? Math.ceil(1000 / Object.keys(JOBS).length) : 2;
+const KILLS = SOAK ? Math.ceil(Number(process.env.STEPWELL_KILLS ?? 1000) / Object.keys(JOBS).length) : 2;
 const names = SOAK ? Object.keys(JOBS) : ['split', 'workbook', 'file per value'];
 /** Any call, or one of recovery, a snapshot, the merging of pieces or the final rename. */
 const AIMS = ['', '', 'repository', 'commits', ' data', '^rename|^unlink'];
