@@ -13,7 +13,7 @@ const rotate = computed(() => (look.value.tone === 'running' ? `${Math.round(run
 </script>
 
 <template>
-  <span class="status" :class="{ pill }" :data-tone="look.tone" :title="compact ? look.label : undefined">
+  <span class="status" :class="{ pill }" :data-tone="look.tone" :title="look.label">
     <component :is="look.icon" :style="{ rotate }" :stroke-width="2.4" aria-hidden="true" />
     <span :class="compact ? 'visually-hidden' : 'truncate'">{{ look.label }}</span>
   </span>

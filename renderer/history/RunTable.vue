@@ -32,41 +32,34 @@ const active = ref(-1);
 const figure = ({ steps }: ExecutionView, name: keyof Account): string =>
   formatCount(steps.some(handlesRows) ? totalAccount(steps)[name] : null);
 
-const columns = computed((): Column<ExecutionView>[] => [
-  { id: 'run', label: 'Run', width: 84 },
-  { id: 'status', label: 'Status', width: roomy.value ? 172 : 112 },
+const COLUMNS: Column<ExecutionView>[] = [
+  { id: 'run', label: 'Run', width: 96 },
+  { id: 'status', label: 'Status', width: 116 },
   { id: 'job', label: 'Job', width: 96, grow: 2 },
   {
     id: 'values',
     label: 'Parameters',
-    width: 84,
+    width: 96,
     grow: 3,
     look: 'muted',
     text: (run) => formatParameters(run.parameters),
   },
-  { id: 'started', label: 'Started', width: 120 },
+  { id: 'started', label: 'Started', width: 128 },
   {
     id: 'duration',
     label: 'Duration',
-    width: roomy.value ? 92 : 72,
+    width: 92,
     look: 'count',
     text: (run) => formatDuration(duration(run, run.endTime ?? runs.now)),
   },
-  {
-    id: 'written',
-    label: 'Written',
-    width: roomy.value ? 96 : 80,
-    look: 'count',
-    text: (run) => figure(run, 'written'),
-  },
-  {
-    id: 'skipped',
-    label: 'Skipped',
-    width: roomy.value ? 80 : 64,
-    look: 'count',
-    text: (run) => figure(run, 'rejected'),
-  },
-]);
+  { id: 'written', label: 'Written', width: 96, look: 'count', text: (run) => figure(run, 'written') },
+  { id: 'skipped', label: 'Skipped', width: 84, look: 'count', text: (run) => figure(run, 'rejected') },
+];
+const columns = computed(() =>
+  roomy.value
+    ? COLUMNS.map((column) => (column.id === 'status' ? { ...column, width: 176 } : column))
+    : COLUMNS.filter(({ id }) => id !== 'values'),
+);
 
 const rows = usePagedRows(async (offset, limit) => {
   const { executions, total } = await call('history', { ...props.filter, byInstance: true, offset, limit });

@@ -13,6 +13,9 @@ const note = computed(() => {
   if (facts.kind === 'missing') {
     return role === 'input' ? { tone: 'bad', text: 'There is no such file' } : { tone: 'neutral', text: 'A new file' };
   }
+  if (/[\\/]dropped[\\/][\da-f-]{36}[\\/]/.test(facts.path)) {
+    return { tone: 'neutral', text: 'A copy of what you dropped. Later changes to the original do not reach it.' };
+  }
   const about = `${formatBytes(facts.size)}, ${formatTime(facts.modified!)}`;
   return role === 'input'
     ? { tone: 'neutral', text: about }

@@ -32,9 +32,10 @@ const source = computed({
 });
 const settled = refDebounced(source, 250);
 
+// The elements that the host lists are JSL's.
 const { data: vocabulary } = useQuery(
   () => true,
-  () => call('vocabulary', {}),
+  async () => ({ ...(await call('vocabulary', {})), ...(job.dialect === 'spring' && { elements: [] }) }),
 );
 const { data: problems } = useQuery(
   () => settled.value,

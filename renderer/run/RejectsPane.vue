@@ -14,7 +14,7 @@ import { isLive } from '../language/status.ts';
 import { totalAccount } from './figures.ts';
 
 const COLUMNS: Column<Reject>[] = [
-  { id: 'line', label: 'Line', width: 84, look: 'count', text: ({ line }) => formatCount(line) },
+  { id: 'line', label: 'Line', width: 96, look: 'count', text: ({ line }) => formatCount(line) },
   { id: 'reason', label: 'Reason', width: 220, grow: 4, text: ({ reason }) => reason },
   {
     id: 'raw',

@@ -138,7 +138,7 @@ thead th {
   background: var(--surface);
 }
 
-.table .count {
+.table thead .count {
   padding-left: 0;
 }
 

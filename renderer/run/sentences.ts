@@ -22,7 +22,8 @@ export function withShortPlace({ message, file }: Failure): string {
 }
 
 export function outcome(run: ExecutionView): string {
-  if (run.status !== 'COMPLETED') return run.failures[0] ? withShortPlace(run.failures[0]) : howFar(run);
+  if (run.status !== 'COMPLETED')
+    return run.failures[0] && !run.interrupted ? withShortPlace(run.failures[0]) : howFar(run);
   if (!run.steps.some(handlesRows)) return `${plural(run.steps.length, 'step')} done.`;
   const { written, rejected } = totalAccount(run.steps);
   const steps = run.steps.filter(handlesRows).length;

@@ -8,7 +8,7 @@ import NoticeBanner from '../components/NoticeBanner.vue';
 import StatusBadge from '../components/StatusBadge.vue';
 import { plural } from '../language/format.ts';
 import { runPath, runStatus, runTitle } from '../run/figures.ts';
-import { howFar, outcome } from '../run/sentences.ts';
+import { outcome } from '../run/sentences.ts';
 import { useMissedRuns } from '../stores/missed-runs.ts';
 import { useRunControl } from '../stores/run-control.ts';
 
@@ -28,8 +28,6 @@ const title = computed(() => {
   ];
   return parts.filter(Boolean).join(', and ');
 });
-
-const detail = (run: ExecutionView): string => (run.interrupted ? howFar(run) : outcome(run));
 </script>
 
 <template>
@@ -42,7 +40,7 @@ const detail = (run: ExecutionView): string => (run.interrupted ? howFar(run) : 
       <li v-for="run in runs" :key="run.executionId" class="inline">
         <StatusBadge :status="runStatus(run)" class="state" />
         <RouterLink :to="runPath(run)" class="name truncate">{{ runTitle(run) }}</RouterLink>
-        <span class="grow truncate" :title="detail(run)">{{ detail(run) }}</span>
+        <span class="grow truncate" :title="outcome(run)">{{ outcome(run) }}</span>
         <AppButton
           v-if="run.resumable"
           :icon="RotateCw"
