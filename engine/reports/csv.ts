@@ -13,7 +13,7 @@ function* facts(report: RunReport): Generator<CellValue[]> {
 }
 
 /** A line as Excel expects it, in which no cell can be taken for a formula. */
-export function csvLine(cells: readonly CellValue[]): string {
+function csvLine(cells: readonly CellValue[]): string {
   return stringify([cells], {
     escape_formulas: true,
     record_delimiter: 'windows',

@@ -20,7 +20,7 @@ function choice(node: Node, results: Operand[], code: (wanted: Wanted) => string
 }
 
 /** The result after the first test that holds. It is flat, so that no number of branches overflows V8's parser. */
-export function firstThatHolds(
+function firstThatHolds(
   operands: Operands,
   node: Node,
   tests: string[],

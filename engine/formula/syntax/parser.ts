@@ -15,7 +15,7 @@ import {
   textOfSpan,
 } from './tree.ts';
 
-export const MAX_DEPTH = 200;
+const MAX_DEPTH = 200;
 
 const COMPARATORS: Record<string, Comparator> = {
   '=': '=',

@@ -6,7 +6,7 @@ export interface Token extends Span {
   value: string;
 }
 
-export const MAX_FORMULA_LENGTH = 100_000;
+const MAX_FORMULA_LENGTH = 100_000;
 
 const WORD = '[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*(?:\\.[\\p{L}\\p{M}\\p{N}_]+)*';
 const PLAIN: [Token['kind'], RegExp][] = [

@@ -57,7 +57,7 @@ export function keysOf(cell: Cell): string[] {
 }
 
 /** Throws the error that names the property which would settle an ambiguous cell. */
-export function refuseAmbiguous(cell: Cell): void {
+function refuseAmbiguous(cell: Cell): void {
   const meanings = meaningsOf(cell);
   if (meanings.length > 1) cell.reader[meanings[0] instanceof Moment ? 'date' : 'number'](cell.text);
 }

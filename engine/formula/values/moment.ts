@@ -13,11 +13,11 @@ function daysBefore(year: number, month: number): number {
 
 const LAST_SERIAL = daysBefore(10_000, 1) - 1;
 
-export function outOfCalendar(): ConversionError {
+function outOfCalendar(): ConversionError {
   return new ConversionError('The date falls outside the years 1 to 9999.');
 }
 
-export const twoDigits = (value: number): string => (value < 10 ? `0${value}` : String(value));
+const twoDigits = (value: number): string => (value < 10 ? `0${value}` : String(value));
 
 /** A date on the wall calendar, perhaps with a time of day. It has no time zone, so every day has 24 hours. */
 export class Moment {

@@ -5,7 +5,7 @@ export const MAX_DEPTH = 200;
 
 export const QUOTE = 0x22;
 export const COMMA = 0x2c;
-export const COLON = 0x3a;
+const COLON = 0x3a;
 export const OPEN_ARRAY = 0x5b;
 export const CLOSE_ARRAY = 0x5d;
 export const OPEN_OBJECT = 0x7b;
@@ -13,7 +13,7 @@ export const CLOSE_OBJECT = 0x7d;
 const BACKSLASH = 0x5c;
 
 /** What a string holds beside plain ASCII, and what a number holds beside plain digits. */
-export const NON_ASCII = 1;
+const NON_ASCII = 1;
 export const ESCAPED = 2;
 export const EXPONENT = 4;
 

@@ -2,7 +2,7 @@ import { StepwellError } from '../../../errors.ts';
 import type { InputFile } from '../../files/input-file.ts';
 import { XmlParser } from './parser.ts';
 
-export const MAX_PATHS = 10_000;
+const MAX_PATHS = 10_000;
 
 /** All that a file has at one path of elements. */
 export class Element {

@@ -1,7 +1,7 @@
 import { SaxesParser } from 'saxes';
 import { StepwellError } from '../../../errors.ts';
 
-export const MAX_DEPTH = 200;
+const MAX_DEPTH = 200;
 /** The most characters in one tag, text or comment. */
 export const MAX_TOKEN = 16 * 1024 * 1024;
 
