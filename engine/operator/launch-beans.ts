@@ -18,7 +18,7 @@ const GIVE_UP_AFTER_MS = 30_000;
 
 /** The host never runs a job's code, so a user's bean is asked in a process of its own. */
 async function askApart(question: Question, cwd: string): Promise<Answer> {
-  const child = fork(installedFile('dist', 'consultant.js'), {
+  const child = fork(installedFile('dist', 'node', 'consultant.cjs'), {
     cwd,
     execArgv: [],
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
