@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { matches } from '../wildcards.ts';
 import { readBytes, readXml } from './xml.ts';
 
@@ -20,12 +20,17 @@ export class Sources {
 
   /** Whether there is such a file, or such a folder. */
   has(path: string): boolean {
-    return fs.existsSync(path) || this.matching(path).length > 0 || this.matching(join(path, '*')).length > 0;
+    return fs.existsSync(path) || [...this.given.keys()].some((file) => (file + sep).startsWith(resolve(path) + sep));
   }
 
-  /** The given files that match a pattern. */
-  matching(pattern: string): string[] {
-    return [...this.given.keys()].filter((file) => matches(pattern, file));
+  /** The real paths, in order, of a folder's files whose names match a pattern. */
+  filesLike(pattern: string): string[] {
+    const folder = realPath(dirname(pattern));
+    const onDisk = fs.existsSync(folder) ? fs.readdirSync(folder).map((name) => join(folder, name)) : [];
+    const files = [...onDisk, ...this.given.keys()].filter(
+      (file) => dirname(file) === folder && matches(basename(pattern), basename(file)),
+    );
+    return [...new Set(files.sort().map(realPath))];
   }
 
   xml(path: string): string {

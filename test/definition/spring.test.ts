@@ -54,6 +54,7 @@ test.each([
   ['G17', withBean(bean('abstract="true"')), /abstract/],
   ['a job that runs itself', spring(jsl('<step id="a"><job ref="j"/></step>')), /runs itself/],
   ['beans in a circle', withBean(bean('p:other-ref="u"'), '<b:bean id="u" class="U" p:back-ref="t"/>'), /circle/],
+  ['a pattern of folders', withBean('<b:import resource="classpath*:**/beans.xml"/>'), /Import each folder/],
   ['a factory', withBean(bean('factory-method="make"')), /"factory-method" is not supported/],
   ['another namespace', withBean('<x:load-time-weaver/>'), /<context:load-time-weaver> is not supported/],
   ['a job in the namespace of beans', withBean('<b:job id="k"/>'), /Check its namespace/],

@@ -1,6 +1,5 @@
 import { dirname, resolve } from 'node:path';
 import { getProperties } from 'properties-file';
-import { globSync } from 'tinyglobby';
 import type { ArtifactHome } from '../../artifacts/locator.ts';
 import { StepwellError, explainFileError, located } from '../../errors.ts';
 import type { XmlElement } from '../definition.ts';
@@ -85,11 +84,15 @@ class Importer {
       dirname(place.file),
       pathOfResource(location, this.home, (candidate) => this.sources.has(candidate)),
     );
-    const folder = path.replace(/[^\\/]*[*?].*/, '');
-    if (folder === path) return [realPath(path)];
-    const pattern = path.slice(folder.length).replaceAll('\\', '/');
-    const found = globSync(pattern, { cwd: folder, absolute: true, deep: 10 });
-    return (found.length > 0 ? found : this.sources.matching(path)).sort().map(realPath);
+    const bare = location.replace(/^classpath\*:/, '');
+    if (!/[*?]/.test(bare)) return [realPath(path)];
+    if (/[*?].*\//.test(bare)) {
+      throw new StepwellError(
+        'unsupported',
+        `In "${location}", only the file's name may be a pattern. Import each folder.`,
+      );
+    }
+    return this.sources.filesLike(path);
   }
 
   private import(element: XmlElement): XmlElement[] {
