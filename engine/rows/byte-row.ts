@@ -9,7 +9,7 @@ export interface ByteBlock {
   readonly view: DataView;
   /**
    * For each row, the start and end of each cell's content. An end is stored inverted (`~end`) if the cell is escaped.
-   * The entry before a row's first cell is 1 if the row is tidy.
+   * The entry before a row's first cell is twice the line breaks of the block before the row, plus 1 if the row is tidy.
    */
   readonly offsets: Int32Array;
   readonly columns: Columns;
@@ -57,7 +57,7 @@ export class ByteRow extends Row {
 
   /** Whether the record is as a writer of its dialect would write it, with quotes just where they are needed. */
   get tidy(): boolean {
-    return this.block.offsets[this.index - 1] === 1;
+    return (this.block.offsets[this.index - 1] & 1) === 1;
   }
 
   text(cell: number): string {

@@ -47,7 +47,7 @@ class CsvBlock implements ByteBlock {
   origin(index: number, offsets = this.offsets): Origin {
     const start = offsets[index - RECORD_HEAD];
     const raw = this.bytes.toString('utf8', start, offsets[index - RECORD_HEAD + 1]);
-    return { file: this.file, line: this.window.lineAt(start), raw };
+    return { file: this.file, line: this.window.firstLine + (offsets[index - 1] >> 1), raw };
   }
 }
 
@@ -105,6 +105,7 @@ class Records {
       const index = scanner.length + RECORD_HEAD;
       at = scanner.scan(at);
       if (at < 0) break;
+      scanner.offsets[index - 1] |= this.lineBreaks << 1;
       const ordinary = scanner.cells === count && scanner.flawedCell < 0 && !scanner.isBlankFrom(index, 0);
       entries.push(ordinary ? new ByteRow(block, index) : this.unusual(block, index, at === fileEnd));
       ends.push(at);

@@ -45,8 +45,9 @@ function parser(file: InputFile, outline: Outline, flatten: boolean): Parse {
         ends.push(next);
       },
     });
+    const lineBreaks = outline.lines ? entries.length : undefined;
     // A file without records says nothing of columns, and so lacks none.
-    return { entries, ends, used, columns: shapes.columns.names.length > 0 ? shapes.columns : undefined };
+    return { entries, ends, used, lineBreaks, columns: shapes.columns.names.length > 0 ? shapes.columns : undefined };
   };
 }
 
