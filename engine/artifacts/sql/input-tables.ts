@@ -106,7 +106,7 @@ export class InputTables {
     return this.columns.filter((column) => sources.includes(column.key));
   }
 
-  private async read({ reader: ref, properties }: Source, intake: Intake): Promise<void> {
+  private async read({ name, reader: ref, properties }: Source, intake: Intake): Promise<void> {
     const { context } = this;
     const reader = await context.create<BuiltInReader>(ref, properties, [...this.usage.named]);
     try {
@@ -130,6 +130,11 @@ export class InputTables {
       this.names.push(...intake.names);
       this.rows += intake.rows;
     } catch (error) {
+      if (error instanceof StepwellError && error.message.includes("the reader's")) {
+        error.message += /[./\\]/.test(name)
+          ? ' In a query, give the file a name with "table.<name>", and set "table.<name>.<property>".'
+          : ` In a query, that is "table.${name}.<property>".`;
+      }
       // A query over fewer rows would give a wrong answer, so no list of skippable errors may let this pass.
       throw error instanceof DataError
         ? new StepwellError(error.code, error.message, { place: error.place, cause: error })

@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { artifact, hosted, jsl } from '../support/hosted.ts';
+
+test("a query says how to set a property of a table's reader, and that works", async () => {
+  const job = (more) =>
+    jsl(
+      'job',
+      `<step id="one">${artifact('batchlet', 'sql', { query: 'from $people', path: 'out.csv', ...more })}</step>`,
+    );
+  const box = await hosted({ 'job.xml': job(), 'people.csv': Buffer.from('name\nZoë\n', 'latin1') });
+  const { failures } = await box.run('job.xml', { people: 'people.csv' });
+  expect(failures[0].message).toContain('"table.people.<property>"');
+  box.write('job.xml', job({ 'table.people.encoding': 'windows-1252' }));
+  await box.restart(1);
+  expect(box.read('out.csv')).toBe('name\nZoë\n');
+});
+
+test("a user's item that lacks a key which a formula uses is told apart from a missing column", async () => {
+  const chunk = `<chunk><reader ref="Items"/>${artifact('processor', 'transform', { select: 'a + b as sum' })}
+    ${artifact('writer', 'csvWriter', { path: 'out.csv' })}</chunk>`;
+  const box = await hosted({
+    'job.xml': jsl('job', `<step id="one">${chunk}</step>`),
+    'artifacts/Items.mjs': `export default class {
+      items = [{ a: 1, b: null }, { a: 2 }];
+      readItem() { return this.items.shift() ?? null; }
+    }`,
+  });
+  expect((await box.run('job.xml')).failures[0].message).toMatch(/only the keys a: .*null for a blank/);
+});
