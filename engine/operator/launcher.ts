@@ -22,7 +22,7 @@ import type { Caller, LaunchRequest, RestartRequest } from './requests.ts';
 import type { Runs } from './runs.ts';
 import { Redaction } from '../secrets.ts';
 import { differsFromStored, storeDefinition } from './stored-definitions.ts';
-import { assertTargetsFree, targetName } from './targets.ts';
+import { assertNotWorkspaceFiles, assertTargetsFree, targetName } from './targets.ts';
 import type { Turns } from './turns.ts';
 import type { ExecutionView, LaunchPlan } from './views.ts';
 import type { Workspace } from './workspace.ts';
@@ -104,6 +104,7 @@ export class Launcher {
     const prepared = (draft.prepared = prepare(intent, folderOf(request, caller), wallClock()));
     const action = await actionFor(launchCase, (completed) => this.inputsChanged(completed, intent, prepared));
     if (action === 'resume') return this.decideResume(intent, previous!, draft);
+    assertNotWorkspaceFiles(outputsOf(prepared), this.setting.workspace);
     await assertAccepted(found.definition, prepared);
     const changed = action === 'repeat' && !request.again && previous?.status === 'COMPLETED' && isIdentified(previous);
     const notes = changed
@@ -137,6 +138,7 @@ export class Launcher {
     const { instanceId, clock } = resumed.instance;
     const prepared = (draft.prepared = prepare(intent, resumed.workingFolder, clock));
     const { job, scope, workingFolder, files } = prepared;
+    assertNotWorkspaceFiles(outputsOf(prepared), workspace);
     await assertAccepted(definition, prepared);
     const instanceFolder = workspace.instanceFolder(instanceId);
     const earlierSteps = repository.attempts(instanceId).flatMap((executionId) => repository.steps(executionId));

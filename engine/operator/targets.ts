@@ -37,6 +37,16 @@ export function assertTargetsFree(paths: string[], running: LiveRun[]): void {
   }
 }
 
+/** Other files may lie in a workspace's folder, but replacing one of these would cost the history. */
+export function assertNotWorkspaceFiles(paths: string[], { folder, instances }: Workspace): void {
+  const own = [join(targetName(folder), 'repository.'), targetName(instances) + sep];
+  const file = paths.find((path) => own.some((start) => targetName(path).startsWith(start)));
+  if (!file) return;
+  throw new Refusal('bad-parameter', 'The workspace keeps its history here. Choose another output.', {
+    place: { file },
+  });
+}
+
 export function assertBackupTarget(file: string, workspace: Workspace): void {
   const refusal = (message: string): Refusal => new Refusal('bad-target', message, { place: { file } });
   const existing = fs.statSync(file, { throwIfNoEntry: false });

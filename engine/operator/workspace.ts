@@ -25,7 +25,7 @@ export class Workspace {
   }
 
   outputLedger(jobKey: string): string {
-    return join(this.folder, 'outputs', createHash('sha256').update(jobKey).digest('hex').slice(0, 32));
+    return join(this.folder, 'ledgers', createHash('sha256').update(jobKey).digest('hex').slice(0, 32));
   }
 
   definitionFile(digest: string): string {

@@ -79,6 +79,12 @@ describe('an output with a name that would mislead or harm', () => {
     await expect(box.launch('copy.xml', { input: 'in.csv', output: 'out.xlsx' })).rejects.toThrow('with excelWriter');
   });
 
+  test("the workspace's history is not replaced", async () => {
+    const box = await hosted();
+    const output = '.workspace/repository.journal';
+    await expect(box.launch('copy.xml', { input: 'in.csv', output })).rejects.toThrow('keeps its history here');
+  });
+
   test("the job's own file is not replaced", async () => {
     const box = await hosted();
     await expect(box.launch('copy.xml', { input: 'in.csv', output: 'copy.xml' })).rejects.toThrow("job's own file");
