@@ -31,6 +31,11 @@ export function specialIn(word: number, delimiters: number, quotes: number): num
   return (((word ^ delimiters) - ONES) | 0 | (((word ^ quotes) - ONES) | 0) | ((word - CONTROLS) | 0)) & ~word & HIGHS;
 }
 
+/** Branches, not arithmetic: the processor guesses a column's usual width, and starts on the next cell at once. */
+function firstFound(found: number): number {
+  return found & 0x8080 ? (found & 0x80 ? 0 : 1) : found & 0x800000 ? 2 : 3;
+}
+
 /** Scanning never pauses between `load` and the use of `offsets`, so all scanners of a thread share one list. */
 let sharedOffsets = new Int32Array(1 << 17);
 
@@ -110,8 +115,7 @@ export class Scanner {
           word = view.getInt32(at, true);
           found = specialIn(word, delimiters, quotes);
         }
-        // Branches, not arithmetic: the processor guesses a column's usual width, and starts on the next cell at once.
-        const place = found & 0x8080 ? (found & 0x80 ? 0 : 1) : found & 0x800000 ? 2 : 3;
+        const place = firstFound(found);
         byte = (word >> (place << 3)) & 0xff;
         at = (at + place) | 0;
         offsets[slot] = cellStart;
@@ -175,9 +179,9 @@ export class Scanner {
         at = (at + 4) | 0;
         continue;
       }
-      const shift = 24 - Math.clz32(found & -found);
-      const byte = (word >> shift) & 0xff;
-      at = (at + (shift >> 3) + 1) | 0;
+      const place = firstFound(found);
+      const byte = (word >> (place << 3)) & 0xff;
+      at = (at + place + 1) | 0;
       if (byte === quote) {
         if (view.getUint8(at) !== quote) {
           this.offsets[slot] = open + 1;
