@@ -23,6 +23,8 @@ export default defineConfig(async ({ command }) => ({
   build: {
     outDir: '../dist/renderer',
     emptyOutDir: true,
+    // One file on purpose: a part that was fetched later would be lost if the host were away just then.
+    chunkSizeWarningLimit: 2000,
     // The first versions with light-dark(), on which the themes rest.
     target: ['chrome123', 'firefox120', 'safari17.5'],
   },

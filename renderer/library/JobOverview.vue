@@ -2,7 +2,7 @@
 import { useRouter } from 'vue-router';
 import type { JobDetails, Parameter } from '../../main/api/types.ts';
 import AppButton from '../components/AppButton.vue';
-import { JobDiagram } from '../components/lazy.ts';
+import JobDiagram from '../diagram/JobDiagram.vue';
 import LocalTime from '../components/LocalTime.vue';
 import RunList from '../history/RunList.vue';
 import { useAction } from '../host/action.ts';

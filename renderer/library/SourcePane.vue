@@ -6,7 +6,7 @@ import { useRouter } from 'vue-router';
 import type { JobDetails } from '../../main/api/types.ts';
 import { command, useCommand } from '../commands/commands.ts';
 import AppButton from '../components/AppButton.vue';
-import { XmlEditor } from '../components/lazy.ts';
+import XmlEditor from '../editor/XmlEditor.vue';
 import { useAction } from '../host/action.ts';
 import { call } from '../host/api.ts';
 import { useQuery } from '../host/query.ts';

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue';
-import { XmlEditor } from '../components/lazy.ts';
+import XmlEditor from '../editor/XmlEditor.vue';
 import LoadError from '../components/LoadError.vue';
 import LoadingState from '../components/LoadingState.vue';
 import { call } from '../host/api.ts';

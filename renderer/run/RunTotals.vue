@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import type { Activity, ExecutionView } from '../../main/api/types.ts';
-import { RateChart } from '../components/lazy.ts';
+import RateChart from './RateChart.vue';
 import ProgressBar from '../components/ProgressBar.vue';
 import { formatCompact, formatCount, formatDuration, formatPercent, UNKNOWN } from '../language/format.ts';
 import { isLive, STATUSES } from '../language/status.ts';

@@ -4,7 +4,7 @@ import { computed, ref } from 'vue';
 import type { ExecutionView } from '../../main/api/types.ts';
 import { command, useCommand } from '../commands/commands.ts';
 import AppButton from '../components/AppButton.vue';
-import { JobDiagram } from '../components/lazy.ts';
+import JobDiagram from '../diagram/JobDiagram.vue';
 import LoadError from '../components/LoadError.vue';
 import SplitPanes from '../components/SplitPanes.vue';
 import TabbedPane from '../components/TabbedPane.vue';
