@@ -20,13 +20,7 @@ function choice(node: Node, results: Operand[], code: (wanted: Wanted) => string
 }
 
 /** The result after the first test that holds. It is flat, so that no number of branches overflows V8's parser. */
-function firstThatHolds(
-  operands: Operands,
-  node: Node,
-  tests: string[],
-  results: Operand[],
-  setUp = '',
-): Operand {
+function firstThatHolds(operands: Operands, node: Node, tests: string[], results: Operand[], setUp = ''): Operand {
   return choice(node, results, (wanted) => {
     const chosen = operands.program.variable();
     const branches = results.map(
