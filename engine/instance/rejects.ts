@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { OutputBuffer } from '../artifacts/files/output-buffer.ts';
 import type { Reject } from '../runtime/executions.ts';
 import { GrowingFile, makeFolder, syncFolder } from '../storage/disk.ts';
 import { stampOf } from '../storage/fingerprint.ts';
@@ -19,7 +20,7 @@ export class RejectFile {
   private size: number;
   private syncedSize: number;
   private file: GrowingFile | undefined;
-  private buffered = '';
+  private readonly buffered = new OutputBuffer();
 
   constructor(path: string, size: number) {
     this.path = path;
@@ -27,7 +28,7 @@ export class RejectFile {
   }
 
   add(rejects: readonly Reject[]): void {
-    for (const reject of rejects) this.buffered += `${JSON.stringify(reject)}\n`;
+    for (const reject of rejects) this.buffered.text(`${JSON.stringify(reject)}\n`);
     if (this.buffered.length > FLUSH_AT) this.flush();
   }
 
@@ -45,7 +46,8 @@ export class RejectFile {
   }
 
   private flush(): void {
-    if (this.buffered === '') return;
+    const { buffered } = this;
+    if (buffered.length === 0) return;
     if (!this.file) {
       const folder = dirname(this.path);
       // Another partition may have made it a moment ago, and not yet synced it.
@@ -53,8 +55,8 @@ export class RejectFile {
       else makeFolder(folder, 0o700);
       this.file = new GrowingFile(this.path, this.size, 0o600);
     }
-    this.file.append(Buffer.from(this.buffered));
-    this.buffered = '';
+    this.file.append(buffered.bytes.subarray(0, buffered.length));
+    buffered.length = 0;
     this.size = this.file.size;
   }
 }

@@ -27,7 +27,7 @@ export class Faults {
   /** Skip listeners' calls that wait for the commit (rule G16), in the order in which they are made. */
   readonly deferred: Record<Phase, (() => Promise<void>)[]> = { process: [], write: [], read: [] };
   /** Failures since the last commit: by item when processing, else by phase. */
-  readonly attempts = new Map<unknown, number>();
+  private attempts = new Map<unknown, number>();
   private readonly lane: Lane;
   private readonly transaction: Transaction;
   private readonly stages: Stages;
@@ -59,6 +59,11 @@ export class Faults {
     if (verdict !== 'skip' || phase === 'write' || this.heard) return this.follow(verdict, phase, error, call);
     this.reject(phase, error);
     return SKIPPED;
+  }
+
+  /** After a commit. A map that is only cleared stays linked to its old contents, which then outlive the young heap. */
+  forgetAttempts(): void {
+    if (this.attempts.size > 0) this.attempts = new Map();
   }
 
   /** Rejects that a rollback undoes no longer count against a limit on rejects. */

@@ -195,7 +195,7 @@ export class ChunkLoop {
     committer.count(this.transaction);
     if (!replay.owesItems) committer.mark();
     replay.committed();
-    if (faults.attempts.size > 0) faults.attempts.clear();
+    faults.forgetAttempts();
   }
 
   private async commitDurably(): Promise<void> {
@@ -206,7 +206,7 @@ export class ChunkLoop {
     committer.count(this.transaction);
     if (checkpoints) await committer.commit(checkpoints);
     replay.committed();
-    faults.attempts.clear();
+    faults.forgetAttempts();
     lane.stopped ||= lane.branch.signal.aborted;
   }
 
