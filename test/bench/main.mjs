@@ -29,14 +29,14 @@ const { values: options, positionals } = parseArgs({
 
 const digests = new Map();
 
-async function runOnce(contender, { input, extension = 'csv' }, isFirst) {
+async function runOnce(contender, { input, contenders, extension = 'csv' }, isFirst) {
   const folder = fs.mkdtempSync(join(FOLDER, 'run-'));
   const output = join(folder, `out.${extension}`);
   const places = { input, output, folder };
   try {
     const settings = { cwd: folder, memory: isFirst, stdout: contender.printsOutput ? output : undefined };
     const result = await (contender.run ? contender.run(places) : measure(await contender.command(places), settings));
-    const isChecked = isFirst && input && !contender.writesNothing && !options.quick;
+    const isChecked = isFirst && input && contenders.length > 1 && !contender.writesNothing && !options.quick;
     if (!isChecked) return result;
     const bytes = createHash('sha256');
     for await (const block of fs.createReadStream(output)) bytes.update(block);

@@ -32,6 +32,7 @@ export const engine = [
     input: orders,
     contenders: [
       stepwell('Stepwell', chunkJob({ process: ORDERS, partition: mapper('fileRanges', { partitions: 200 }) })),
+      stepwell('Stepwell, one thread', chunkJob({ process: ORDERS })),
     ],
   },
 ];

@@ -53,10 +53,11 @@ const FORMATS = [
   },
 ];
 
-/** Each format to and from CSV, at a fiftieth and at a fifth of the rows. */
+/** Each format to and from CSV, at a fiftieth and at a fifth of the rows. pandas takes minutes over the second. */
 export const formats = FORMATS.flatMap(({ name, extension, builtIn, settings, ...peers }) =>
   [50, 5].flatMap((share) => {
     const rows = (all) => all / share;
+    const [peersIn, peersOut] = [peers.in, peers.out].map((list) => list.filter((peer) => !peer.slow || share === 50));
     const to = writer(`${builtIn}Writer`, settings);
     const from = reader(`${builtIn}Reader`, settings);
     return [
@@ -64,14 +65,14 @@ export const formats = FORMATS.flatMap(({ name, extension, builtIn, settings, ..
         name: `${name} in`,
         rows,
         input: (count) => converted(count, extension, to),
-        contenders: [stepwell('Stepwell', chunkJob({ from })), ...peers.in],
+        contenders: [stepwell('Stepwell', chunkJob({ from })), ...peersIn],
       },
       {
         name: `${name} out`,
         rows,
         extension,
         input: (count) => converted(count, 'csv', writer('csvWriter')),
-        contenders: [stepwell('Stepwell', chunkJob({ to })), ...peers.out],
+        contenders: [stepwell('Stepwell', chunkJob({ to })), ...peersOut],
       },
     ];
   }),

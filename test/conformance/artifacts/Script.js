@@ -11,7 +11,8 @@ const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
 
 /** Adds a line to the trace that the test reads. */
 export function tracer({ job }) {
-  const text = (part) => (part instanceof Error ? part.constructor.name : Array.isArray(part) ? `[${part}]` : String(part));
+  const text = (part) =>
+    part instanceof Error ? part.constructor.name : Array.isArray(part) ? `[${part}]` : String(part);
   return (...parts) => fs.appendFileSync(job.parameters.trace, `${parts.map(text).join(' ')}\n`);
 }
 
