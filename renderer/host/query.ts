@@ -1,11 +1,12 @@
-import { type ShallowRef, shallowRef, watch } from 'vue';
+import { computed, type ComputedRef, type ShallowRef, shallowRef, watch } from 'vue';
 import { useConnection } from '../stores/connection.ts';
 
 export interface Query<Result> {
   /** The last answer. It stays while a newer one is on its way. */
   data: ShallowRef<Result | undefined>;
   error: ShallowRef<Error | undefined>;
-  loading: ShallowRef<boolean>;
+  /** From the very moment that the subject changes, so that an old answer is never taken for the new one. */
+  loading: ComputedRef<boolean>;
   reload(): Promise<void>;
 }
 
@@ -19,23 +20,26 @@ export function useQuery<Subject, Result>(
 ): Query<Result> {
   const data = shallowRef<Result>();
   const error = shallowRef<Error>();
-  const loading = shallowRef(false);
+  const question = computed(() => JSON.stringify(subject()));
+  const lastAsked = shallowRef<string>();
+  const busy = shallowRef(false);
+  const loading = computed(() => busy.value || question.value !== lastAsked.value);
   const connection = useConnection();
   let due = false;
   let asking: Promise<void> | undefined;
 
   async function askUntilCurrent(): Promise<void> {
-    loading.value = true;
+    busy.value = true;
     while (due) {
       due = false;
       const asked = subject();
-      const question = JSON.stringify(asked);
+      lastAsked.value = question.value;
       const [outcome] = await Promise.allSettled([asked === undefined ? undefined : ask(asked)]);
-      if (question !== JSON.stringify(subject())) due = true;
+      if (lastAsked.value !== question.value) due = true;
       else if (outcome.status === 'fulfilled') [data.value, error.value] = [outcome.value, undefined];
       else error.value = outcome.reason as Error;
     }
-    loading.value = false;
+    busy.value = false;
     asking = undefined;
   }
 
@@ -44,6 +48,6 @@ export function useQuery<Subject, Result>(
     return (asking ??= askUntilCurrent());
   }
 
-  watch([() => JSON.stringify(subject()), () => connection.returns], reload, { immediate: true });
+  watch([question, () => connection.returns], reload, { immediate: true });
   return { data, error, loading, reload };
 }

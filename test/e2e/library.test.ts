@@ -84,7 +84,8 @@ test('a dropped job is edited with completion, shows its problems as they are ty
 
   await app.tab('Source');
   await app.sees('No problems');
-  await page.getByText('"csvWriter"').dblclick();
+  await page.getByText('"csvWriter"').click();
+  for (const key of ['End', 'ArrowLeft', 'ArrowLeft', ...Array(9).fill('Backspace')]) await page.keyboard.press(key);
   await page.keyboard.type('jsonW');
   await app.sees('There is no writer "jsonW"', page.getByRole('list', { name: 'Problems' }));
   expect(await app.button('Run…').getAttribute('title')).toMatch(/^Save or discard/);
