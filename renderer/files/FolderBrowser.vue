@@ -181,7 +181,7 @@ ul {
   background: var(--sunken);
 }
 
-ul li > button {
+.panes li > .button {
   justify-content: flex-start;
   width: 100%;
 }

@@ -31,6 +31,7 @@
           from pairs where is_banked and is_booked order by banked, entry"/>
         <property name="types" value="#{jobProperties['types']}"/>
         <property name="dateFormat" value="#{jobParameters['dateFormat']}"/>
+        <property name="table.bank.encoding" value="#{jobParameters['encoding']}"/>
         <property name="path" value="#{jobParameters['output']}"/>
         <property name="writer.sheet" value="Matched"/>
       </properties>
@@ -45,6 +46,7 @@
           from pairs where not is_booked order by banked, description"/>
         <property name="types" value="#{jobProperties['types']}"/>
         <property name="dateFormat" value="#{jobParameters['dateFormat']}"/>
+        <property name="table.bank.encoding" value="#{jobParameters['encoding']}"/>
         <property name="path" value="#{jobParameters['output']}"/>
         <property name="writer.sheet" value="Bank only"/>
       </properties>
@@ -59,6 +61,7 @@
           from pairs where not is_banked order by booked, entry"/>
         <property name="types" value="#{jobProperties['types']}"/>
         <property name="dateFormat" value="#{jobParameters['dateFormat']}"/>
+        <property name="table.bank.encoding" value="#{jobParameters['encoding']}"/>
         <property name="path" value="#{jobParameters['output']}"/>
         <property name="writer.sheet" value="Ledger only"/>
       </properties>
