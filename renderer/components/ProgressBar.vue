@@ -1,18 +1,15 @@
 <script setup lang="ts">
 import { ProgressIndicator, ProgressRoot } from 'reka-ui';
+import { computed } from 'vue';
 import type { Tone } from '../language/status.ts';
 
-defineProps<{ fraction: number; label: string; tone: Tone }>();
+const { fraction } = defineProps<{ fraction: number; label: string; tone: Tone }>();
+const percent = computed(() => Math.floor(fraction * 100));
 </script>
 
 <template>
-  <ProgressRoot
-    class="track"
-    :model-value="Math.floor(fraction * 100)"
-    :get-value-label="() => label"
-    :data-tone="tone"
-  >
-    <ProgressIndicator class="fill" :style="{ scale: `${fraction} 1` }" />
+  <ProgressRoot class="track" :model-value="percent" :get-value-label="() => label" :data-tone="tone">
+    <ProgressIndicator class="fill" :style="{ scale: `${percent}% 1` }" />
   </ProgressRoot>
 </template>
 

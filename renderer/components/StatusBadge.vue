@@ -1,20 +1,15 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { type ShownStatus, STATUSES } from '../language/status.ts';
-import { useRuns } from '../stores/runs.ts';
 
 /** `compact` leaves the word to the tooltip and to screen readers. */
 const { status } = defineProps<{ status: ShownStatus; compact?: boolean; pill?: boolean }>();
 const look = computed(() => STATUSES[status]);
-
-// The arc turns with the counts. An animation of its own would redraw all the time, and take that time from the job.
-const runs = useRuns();
-const rotate = computed(() => (look.value.tone === 'running' ? `${Math.round(runs.now / 4) % 360}deg` : undefined));
 </script>
 
 <template>
   <span class="status" :class="{ pill }" :data-tone="look.tone" :title="look.label">
-    <component :is="look.icon" :style="{ rotate }" :stroke-width="2.4" aria-hidden="true" />
+    <component :is="look.icon" :stroke-width="2.4" aria-hidden="true" />
     <span :class="compact ? 'visually-hidden' : 'truncate'">{{ look.label }}</span>
   </span>
 </template>
@@ -41,11 +36,5 @@ const rotate = computed(() => (look.value.tone === 'running' ? `${Math.round(run
   padding: 1px 10px 1px 8px;
   border-radius: 11px;
   background: var(--wash);
-}
-
-@media (prefers-reduced-motion: reduce) {
-  svg {
-    rotate: none !important;
-  }
 }
 </style>

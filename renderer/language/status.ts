@@ -1,4 +1,4 @@
-import { Ban, Check, Circle, LoaderCircle, Minus, Square, TriangleAlert, X, Zap } from '@lucide/vue';
+import { Ban, Check, Circle, CirclePlay, Minus, Square, TriangleAlert, X, Zap } from '@lucide/vue';
 import type { Component } from 'vue';
 
 export type Tone = 'neutral' | 'running' | 'good' | 'warning' | 'bad' | 'stopped';
@@ -9,12 +9,12 @@ interface Look {
   tone: Tone;
 }
 
-/** A status is always shown as icon, word and colour together. */
+/** A status is always shown as icon, word and colour together. None moves: each redraw takes time from the job. */
 export const STATUSES = {
   WAITING: { label: 'Waiting', icon: Circle, tone: 'neutral' },
   NOT_RUN: { label: 'Not run', icon: Minus, tone: 'neutral' },
-  STARTING: { label: 'Starting', icon: LoaderCircle, tone: 'running' },
-  STARTED: { label: 'Running', icon: LoaderCircle, tone: 'running' },
+  STARTING: { label: 'Starting', icon: CirclePlay, tone: 'running' },
+  STARTED: { label: 'Running', icon: CirclePlay, tone: 'running' },
   COMPLETED: { label: 'Completed', icon: Check, tone: 'good' },
   COMPLETED_WITH_SKIPS: { label: 'Completed with skips', icon: TriangleAlert, tone: 'warning' },
   FAILED: { label: 'Failed', icon: X, tone: 'bad' },

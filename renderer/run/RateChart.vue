@@ -37,9 +37,10 @@ onMounted(() => {
   };
   chart = new uPlot(options, rateSeries(props.samples), holder.value!);
 });
+// Once a second is enough for a trend, and a canvas is dear to draw without a graphics card.
 watch(
-  () => props.samples,
-  (samples) => chart.setData(rateSeries(samples)),
+  () => Math.floor(props.samples.at(-1)!.time / 1000),
+  () => chart.setData(rateSeries(props.samples)),
 );
 watch([usePreferredDark(), () => preferences.values.theme], () => chart.redraw(), { flush: 'post' });
 watch(width, () => chart.setSize({ width: width.value, height: HEIGHT }));

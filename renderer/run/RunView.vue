@@ -10,7 +10,7 @@ import SplitPanes from '../components/SplitPanes.vue';
 import TabbedPane from '../components/TabbedPane.vue';
 import { call } from '../host/api.ts';
 import { useQuery } from '../host/query.ts';
-import { isLive } from '../language/status.ts';
+import { isLive, type ShownStatus } from '../language/status.ts';
 import { useRuns } from '../stores/runs.ts';
 
 import DefinitionPane from './DefinitionPane.vue';
@@ -53,7 +53,12 @@ const next = computed(() => attempts.value?.find(({ attempt }) => attempt > run.
 const rows = computed(() =>
   stepRows(run, diagram.data.value ?? [], attempts.value?.filter(({ attempt }) => attempt < run.attempt) ?? []),
 );
-const statuses = computed(() => new Map(wholeSteps(rows.value).map((row) => [row.step!, row.status!])));
+// The same map while only counts change, so that the diagram is left alone.
+const statuses = computed<Map<string, ShownStatus>>((before) => {
+  const latest = new Map(wholeSteps(rows.value).map((row) => [row.step!, row.status!]));
+  const same = before?.size === latest.size && [...latest].every(([name, status]) => before.get(name) === status);
+  return same ? before : latest;
+});
 const counted = computed(() =>
   wholeSteps(rows.value).flatMap((row) =>
     row.activity && (!step.value || row.step === step.value) ? row.activity : [],

@@ -3,7 +3,7 @@ import { ChevronDown, ChevronRight } from '@lucide/vue';
 import { computed, shallowReactive } from 'vue';
 import type { Activity, ExecutionView } from '../../main/api/types.ts';
 import StatusBadge from '../components/StatusBadge.vue';
-import { formatCount, formatDuration, UNKNOWN } from '../language/format.ts';
+import { formatCount, formatDuration, formatPercent, UNKNOWN } from '../language/format.ts';
 import { STATUSES } from '../language/status.ts';
 import { duration, handlesRows, runPath } from './figures.ts';
 import type { StepRow } from './step-rows.ts';
@@ -38,7 +38,9 @@ function barOf(activity: Activity): Record<string, string> {
   const start = run.startTime ?? run.createTime;
   const span = Math.max(1, (run.endTime ?? now) - start);
   const left = Math.min(0.99, Math.max(0, (activity.startTime - start) / span));
-  return { left: `${left * 100}%`, width: `${Math.min(1 - left, duration(activity, now)! / span) * 100}%` };
+  const width = Math.min(1 - left, duration(activity, now)! / span);
+  // Whole percents, so that a bar is redrawn only when it visibly moves.
+  return { left: formatPercent(left), width: `${Math.round(width * 100)}%` };
 }
 
 function select({ step }: StepRow): void {

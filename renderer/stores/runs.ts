@@ -10,7 +10,7 @@ import { useConnection } from './connection.ts';
 /** Ended runs beyond this many are forgotten, and fetched again if they are opened. */
 const REMEMBERED = 100;
 /** All counts and clocks move together, so that watching costs a few frames a second however much is running. */
-const TICK_MILLISECONDS = 160;
+const TICK_MILLISECONDS = 225;
 
 /** The latest that the host has said of each execution. A live run and a past one are shown from here alike. */
 export const useRuns = defineStore('runs', () => {
