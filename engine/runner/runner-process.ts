@@ -36,7 +36,8 @@ class RunnerProcess implements Runner {
 
   constructor() {
     this.child = fork(installedFile('dist', 'node', 'runner.cjs'), [String(process.pid)], {
-      execArgv: ['--disable-warning=MODULE_TYPELESS_PACKAGE_JSON'],
+      // Rows die young: half of V8's usual nursery is as fast, and much smaller.
+      execArgv: ['--max-semi-space-size=8', '--disable-warning=MODULE_TYPELESS_PACKAGE_JSON'],
       stdio: ['ignore', 'pipe', 'pipe', 'ipc', 'pipe'],
       serialization: 'advanced',
       // A group of its own: Ctrl-C reaches only the host, and one signal ends the runner with its commands.

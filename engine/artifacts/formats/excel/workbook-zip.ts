@@ -30,6 +30,7 @@ function feedAll(text: string, _last: boolean, parser: XmlParser): void {
 export class WorkbookZip {
   readonly file: string;
   private readonly zip: ZipFile;
+  private handle: fs.promises.FileHandle | undefined;
   private readonly entries = new Map<string, Entry>();
 
   private constructor(file: string, zip: ZipFile) {
@@ -58,6 +59,7 @@ export class WorkbookZip {
     try {
       if (zip.entryCount > MAX_PARTS) throw archive.pastLimit(`more than ${MAX_PARTS} parts`);
       for await (const entry of zip.eachEntry()) archive.entries.set(entry.fileName.toLowerCase(), entry);
+      archive.handle = await fs.promises.open(path);
     } catch (error) {
       zip.close();
       throw archive.explain(error);
@@ -108,6 +110,7 @@ export class WorkbookZip {
 
   close(): void {
     this.zip.close();
+    this.handle?.close().catch(() => {});
   }
 
   /** For a zip that holds no workbook in XML. */
@@ -125,9 +128,20 @@ export class WorkbookZip {
 
   private async unzipped(entry: Entry): Promise<AsyncIterable<Buffer>> {
     if (entry.compressionMethod !== DEFLATED) return this.zip.openReadStreamPromise(entry);
-    // The zip library would inflate in small blocks, each a trip to another thread.
-    const stored = await this.zip.openReadStreamPromise(entry, { decodeFileData: false });
+    // The zip library's streams work in small blocks, and crash if one is dropped while its read waits for another's.
+    const { fileDataStart } = await this.zip.readLocalFileHeaderPromise(entry, { minimal: true });
+    const stored = this.bytes(fileDataStart, fileDataStart + entry.compressedSize);
     return pipeline(stored, createInflateRaw({ chunkSize: 1 << 17 }), () => {});
+  }
+
+  private async *bytes(start: number, end: number): AsyncGenerator<Buffer> {
+    for (let at = start; at < end;) {
+      const block = Buffer.allocUnsafe(Math.min(1 << 16, end - at));
+      const { bytesRead } = await this.handle!.read(block, 0, block.length, at);
+      if (bytesRead === 0) return;
+      at += bytesRead;
+      yield block.subarray(0, bytesRead);
+    }
   }
 
   private explain(thrown: unknown): unknown {
