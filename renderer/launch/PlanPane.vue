@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { FileInput, FileOutput, KeyRound } from '@lucide/vue';
+import { computed } from 'vue';
 import NoticeBanner from '../components/NoticeBanner.vue';
 import { folderOf } from '../files/picker.ts';
 import { baseName } from '../language/format.ts';
@@ -8,7 +9,14 @@ import FileNote from './FileNote.vue';
 import type { CheckedPlan } from './plan.ts';
 import type { Verdict } from './verdict.ts';
 
-defineProps<{ plan: CheckedPlan; verdict: Verdict; identified: boolean }>();
+const { plan } = defineProps<{ plan: CheckedPlan; verdict: Verdict; identified: boolean }>();
+
+// The plan does not list the inputs that a query names, so they come from the form.
+const files = computed(() => {
+  const known = new Set(plan.files.map(({ path }) => path));
+  const queried = [...plan.fields.values()].filter(({ role, path }) => role === 'input' && !known.has(path));
+  return plan.files.length > 0 ? [...queried, ...plan.files] : [];
+});
 </script>
 
 <template>
@@ -18,9 +26,9 @@ defineProps<{ plan: CheckedPlan; verdict: Verdict; identified: boolean }>();
     <RouterLink v-if="plan.previous" :to="runPath(plan.previous)">Open run #{{ plan.previous.executionId }}</RouterLink>
   </NoticeBanner>
 
-  <section v-if="plan.files.length > 0" class="stack">
+  <section v-if="files.length > 0" class="stack">
     <h2 class="section-title">Files</h2>
-    <div v-for="file in plan.files" :key="`${file.role} ${file.path}`" class="file">
+    <div v-for="file in files" :key="`${file.role} ${file.path}`" class="file">
       <component :is="file.role === 'input' ? FileInput : FileOutput" class="muted" aria-hidden="true" />
       <div class="grow wrap">
         <p>

@@ -55,7 +55,7 @@ export function verdictOn(plan: LaunchPlan): Verdict {
       return {
         tone: 'good',
         title: 'A new run',
-        text: `It repeats run #${previous?.executionId} from the beginning.`,
+        text: `Run #${previous?.executionId} had the same values. This one starts from the beginning.`,
         action: START,
       };
     case 'resume':

@@ -26,7 +26,9 @@ const account = computed(() => (summed.value > 0 ? totalAccount(steps) : undefin
 const rate = computed(() => {
   if (isLive(run.status)) return currentRate(samples.value, now);
   const milliseconds = duration(run, now);
-  return milliseconds && run.steps.some(handlesRows) ? (rowsRead(run.steps) / milliseconds) * 1000 : null;
+  // A query's rows are accounted for at its end, and are not read one by one.
+  const rows = rowsRead(run.steps);
+  return milliseconds && rows > 0 ? (rows / milliseconds) * 1000 : null;
 });
 
 const progress = computed(() => {
@@ -79,7 +81,7 @@ const progress = computed(() => {
         <dd :title="formatCount(rate)">{{ rate === null ? UNKNOWN : formatCompact(Math.round(rate)) }}</dd>
       </div>
     </dl>
-    <div class="grow"><RateChart v-if="samples.length > 2 && account" :samples /></div>
+    <div class="grow"><RateChart v-if="samples.length > 2 && account && samples.at(-1)!.rows > 0" :samples /></div>
     <div v-if="progress" class="progress inline">
       <ProgressBar class="grow" :fraction="progress.fraction" :tone="STATUSES[run.status].tone" label="Input read" />
       <span class="small muted count truncate">{{ progress.text }}</span>

@@ -37,6 +37,32 @@ test('a new workspace runs its sample in two clicks', async (browser) => {
   await app.runIs('orders #2', 'Completed');
 });
 
+test('a sample takes a folder for a pattern, and a bank export in another encoding', async (browser) => {
+  const bank = 'March\n\nDATE;DESCRIPTION;REFERENCE;PAID OUT;PAID IN\n15.03.2026;Müller;X-1;1.450,25;\n';
+  const box = sandbox({ 'export.csv': Buffer.from(bank, 'latin1'), 'week/a.csv': 'receipt,date,branch,sku,qty\n' });
+  const app = await openApp(browser, (await serve(box)).address);
+  async function open(sample) {
+    await app.go('Library');
+    await app.page.keyboard.press('ControlOrMeta+k');
+    await app.page.getByRole('option', { name: /sample/ }).click();
+    await app.page.getByRole('button', { name: new RegExp(`^${sample}`) }).click();
+  }
+
+  await open('branch-sales');
+  await app.button('Browse for Sales files').click();
+  await app.pick(box.path('week'));
+  await app.sees(box.path('week'));
+  expect(await app.page.getByRole('textbox', { name: 'Sales files' }).inputValue()).toBe(box.path('week/*.csv'));
+
+  await open('bank-match');
+  await app.page.getByRole('textbox', { name: 'Bank export' }).fill('export.csv');
+  await app.field('Encoding of the export').fill('windows-1252');
+  await app.sees('Reads export.csv');
+  await app.button('Start').click();
+  await app.runIs('bank-match #1', 'Completed');
+  expect(await app.total('Rows per second')).toBe('–');
+});
+
 test('a job is picked, filled in, watched, stopped and resumed, beside a run from the command line', async (browser) => {
   const box = sandbox({ ...GATED, 'in.csv': numbers(100) });
   const { address } = await serve(box);
