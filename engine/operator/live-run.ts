@@ -58,7 +58,7 @@ export class LiveRun {
     return viewOf(this.record, steps, true);
   }
 
-  /** Resolves, never rejects, when the execution has ended and its runner has gone. */
+  /** Resolves, never rejects, when the execution has ended and its runner can do no more. */
   async run(assignment: Assignment): Promise<void> {
     const { record } = this;
     this.say(`Execution ${record.executionId} of job "${record.instance.jobName}", attempt ${record.attempt}.`);

@@ -61,7 +61,7 @@ export interface RunnerEnd extends JobOutcome {
 
 /** The host's handle on a runner. */
 export interface Runner {
-  /** Resolves, never rejects, once the process has gone. `onOutput` gets whole lines of the run's log. */
+  /** Resolves, never rejects, once the process has gone or the job is complete. `onOutput` gets whole lines of the run's log. */
   run(assignment: Assignment, recorder: Recorder, onOutput: (line: string) => void): Promise<RunnerEnd>;
   /** Asks the job to stop at a checkpoint. */
   stop(): void;

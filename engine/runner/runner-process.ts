@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { installedFile } from '../installation.ts';
 import type { Failure, JobOutcome } from '../runtime/executions.ts';
 import { removeSocket } from '../storage/sockets.ts';
@@ -13,14 +14,15 @@ const LONGEST_LINE = 1024 * 1024;
 /** A command that left the process group can hold the log's pipes open for ever. */
 const DRAIN_MS = 500;
 
-function readLines(stream: Readable, onLine: (line: string) => void): void {
+/** Gives the function that passes on a last line that has no end. */
+function readLines(stream: Readable, onLine: (line: string) => void): () => void {
   let rest = '';
   stream.setEncoding('utf8').on('data', (text: string) => {
     const lines = (rest + text).split(/\r?\n/);
     rest = lines.at(-1)!.length > LONGEST_LINE ? '' : lines.pop()!;
     lines.forEach((line) => onLine(line));
   });
-  stream.on('end', () => rest && onLine(rest));
+  return () => void (rest && onLine(rest));
 }
 
 function failure(code: string, message: string): Failure {
@@ -61,21 +63,29 @@ class RunnerProcess implements Runner {
       onOutput(line);
     };
     let outcome: JobOutcome | undefined;
+    let over = this.gone;
+    const lastLines: (() => void)[] = [];
     if (child.pid !== undefined) {
-      readLines(child.stdout!, log);
-      readLines(child.stderr!, log);
+      lastLines.push(readLines(child.stdout!, log), readLines(child.stderr!, log));
       readLines(child.stdio[LAST_WORDS] as Readable, (line) => (this.cause = JSON.parse(line)));
       this.calls = connectCalls<RunnerCalls>(recorder, {
         post: (message) => child.send(message as object, () => {}),
         on: (listener) => child.on('message', listener),
       });
       if (this.stopAsked) this.stop();
-      void this.calls.run(assignment).then((given) => {
+      const answered = this.calls.run(assignment).then((given) => {
         outcome = given;
         this.kill();
+        // A process takes a while to die, and only a resume has to wait for that. Its output is in the pipes
+        // already, and a whole turn of the event loop reads it.
+        return given.status === 'COMPLETED' && !given.trials ? nextTurn().then(() => nextTurn()) : this.gone;
       });
+      over = Promise.race([this.gone, answered]);
     }
-    await this.gone;
+    await over;
+    for (const pass of lastLines) pass();
+    child.unref();
+    child.channel?.unref();
     for (const stream of child.stdio ?? []) stream?.destroy();
     removeSocket(assignment.runnerSocket);
     if (outcome) return { ...outcome, died: false };

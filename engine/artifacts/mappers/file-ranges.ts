@@ -7,12 +7,16 @@ import { countsItems, wholeInput } from './step-reader.ts';
 /** Below this, starting a thread takes longer than it saves. */
 const SMALLEST_SHARE = 1 << 20;
 
+/** The first range is longer by about what the step's own thread reads while a worker starts. It is not copied either. */
+const HEAD_START = 16 << 20;
+
 function rangesOf({ file, format }: FileReader, whole: ReaderShare, count: number): ReaderShare[] {
   if (!file?.plain || !format.recordAfter) return [whole];
   const { size } = file.stamp;
+  const head = size > 8 * HEAD_START ? HEAD_START : 0;
   const cuts = [0];
   for (let part = 1; part < count; part++) {
-    const offset = Math.floor((size * part) / count);
+    const offset = head + Math.floor(((size - head) * part) / count);
     const cut = offset < cuts.at(-1)! ? undefined : format.recordAfter(file, offset);
     if (cut !== undefined && cut < size) cuts.push(cut);
   }
