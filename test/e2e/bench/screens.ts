@@ -102,3 +102,17 @@ test('a run with its screen open', async (browser) => {
   console.log(`${ROWS} rows: ${median(closed)} ms with no page, ${median(open)} ms with its screen open`);
   console.log(`Counts refreshed ${median(refreshes).toFixed(1)} times a second`);
 });
+
+test('the preview of a 1 GB file', async (browser) => {
+  const box = sandbox({ 'big/.keep': '' });
+  execFileSync(process.execPath, [join(ORDERS, 'make-orders.mjs'), '15000000', box.path('big/orders.csv')]);
+  const app = await openApp(browser, (await serve(box)).address);
+  await app.page.getByRole('button', { name: 'New job from a file' }).click();
+  await app.page.getByRole('button', { name: 'Choose a folder' }).click();
+  await app.page.getByRole('gridcell', { name: 'big' }).click();
+  await app.sees('orders.csv');
+  const chosen = performance.now();
+  await app.button('Choose this folder').click();
+  await app.page.waitForFunction(() => document.body.textContent.includes('SKU-'));
+  console.log(`The preview of 1 GB showed after ${Math.round(performance.now() - chosen)} ms`);
+});
