@@ -14,6 +14,15 @@ const LONGEST_LINE = 1024 * 1024;
 /** A command that left the process group can hold the log's pipes open for ever. */
 const DRAIN_MS = 500;
 
+const V8_FLAGS = [
+  // Rows die young: half of the usual nursery is as fast, and helper threads would only take cores from partitions.
+  '--min-semi-space-size=8',
+  '--max-semi-space-size=8',
+  '--no-parallel-scavenge',
+  // Else Node 20 spends each thread's time optimising code that runs once a block. Later versions lack this flag.
+  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=700000'] : []),
+];
+
 /** Gives the function that passes on a last line that has no end. */
 function readLines(stream: Readable, onLine: (line: string) => void): () => void {
   let rest = '';
@@ -38,8 +47,7 @@ class RunnerProcess implements Runner {
 
   constructor() {
     this.child = fork(installedFile('dist', 'node', 'runner.cjs'), [String(process.pid)], {
-      // Rows die young: half of V8's usual nursery is as fast, and much smaller.
-      execArgv: ['--max-semi-space-size=8', '--disable-warning=MODULE_TYPELESS_PACKAGE_JSON'],
+      execArgv: [...V8_FLAGS, '--disable-warning=MODULE_TYPELESS_PACKAGE_JSON'],
       stdio: ['ignore', 'pipe', 'pipe', 'ipc', 'pipe'],
       serialization: 'advanced',
       // A group of its own: Ctrl-C reaches only the host, and one signal ends the runner with its commands.

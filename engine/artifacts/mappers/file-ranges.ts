@@ -8,7 +8,7 @@ import { countsItems, wholeInput } from './step-reader.ts';
 const SMALLEST_SHARE = 1 << 20;
 
 /** The first range is longer by about what the step's own thread reads while a worker starts. It is not copied either. */
-const HEAD_START = 16 << 20;
+const HEAD_START = 10 << 20;
 
 function rangesOf({ file, format }: FileReader, whole: ReaderShare, count: number): ReaderShare[] {
   if (!file?.plain || !format.recordAfter) return [whole];
