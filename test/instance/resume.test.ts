@@ -126,6 +126,28 @@ describe('after kill -9', () => {
   });
 });
 
+describe('after a failure or a stop', () => {
+  test('the chunk on which the writer failed is written by the restart', async () => {
+    const failing = APPENDER.replace(
+      'writeItems(rows) {',
+      `$& if (rows[0].id === '3' && fs.existsSync('fail')) throw new Error('no');`,
+    );
+    const box = six(job(copy(artifact('writer', 'Appender'))), { 'artifacts/Appender.js': failing, fail: '' });
+    expect([(await box.json('run', 'j.xml')).code, box.read('out.csv')]).toEqual([1, '1\n2\n']);
+    fs.rmSync(box.path('fail'));
+    await box.json('restart', '1');
+    expect(box.read('out.csv')).toBe('1\n2\n3\n4\n5\n6\n');
+  });
+
+  test('UTF-16 output has exactly one byte order mark', async () => {
+    const wide = artifact('writer', 'csvWriter', { path: 'out.csv', encoding: 'utf-16le', byteOrderMark: true });
+    const box = six(job(copy(wide)));
+    await stopAt(box, '2');
+    expect((await box.json('restart', '1')).body.steps[0].counts.read).toBe(4);
+    expect(box.bytes('out.csv')).toEqual(Buffer.from(`\uFEFF${SIX}`, 'utf16le'));
+  });
+});
+
 describe('a change between attempts', () => {
   test('past the checkpoint goes on, and is noted', async () => {
     const box = six();
