@@ -41,6 +41,8 @@ export interface BuiltInContext extends ArtifactContext {
   declaredFiles(): readonly DeclaredFile[];
   /** Names the outputs of the job's earlier runs, which a pattern leaves out. */
   readonly outputLedger?: string;
+  /** The outputs that this instance has published. Absent in a dry run or a preview, which publish none. */
+  readonly publishedFiles?: () => string[];
   /**
    * Builds another built-in with this context. The caller opens and closes it. The reader of another file than the
    * step's, such as a lookup file, is given `expectedColumns` of its own.

@@ -8,6 +8,7 @@ import type { BeanCache, BeanFactory } from '../artifacts/spring/bean-factory.ts
 import { type ArtifactRef, type Job, type Properties, withParts } from '../definition/model.ts';
 import { StepwellError } from '../errors.ts';
 import { stepFileName } from '../instance/commit-log.ts';
+import { filesOf } from '../instance/files.ts';
 import { scratchRoot } from '../instance/recovery.ts';
 import type { Branch } from './branch.ts';
 import type { LiveStepContext } from './contexts.ts';
@@ -21,6 +22,10 @@ const sharedByBranch = new WeakMap<Branch, { beans: BeanCache; step: LiveStepCon
 export function declaredFilesOf({ job, assignment: { definition, workingFolder } }: Branch): DeclaredFile[] {
   if (!filesByJob.has(job)) filesByJob.set(job, declaredFiles(job, definition.home, workingFolder));
   return filesByJob.get(job)!;
+}
+
+function publishedBy(instanceFolder: string): string[] {
+  return filesOf(instanceFolder).flatMap(({ role, path }) => (role === 'wrote' ? [path] : []));
 }
 
 export function stagingTagOf({ assignment }: Branch, step: string): string {
@@ -123,6 +128,7 @@ export class Workshop {
       partition,
       spares: threadSpares,
       outputLedger: assignment.outputLedger,
+      publishedFiles: assignment.dryRunRows === undefined ? () => publishedBy(assignment.instanceFolder) : undefined,
       stepReader: this.stepReader,
       expectedColumns: () => this.expectedColumns,
       declaredFiles: () => declaredFilesOf(branch),

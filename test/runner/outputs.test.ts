@@ -33,13 +33,17 @@ describe("a pattern, and the outputs of the job's earlier runs", () => {
     expect(box.read('data/merged-2.csv')).toBe('id\n1\n2\n9\n');
   });
 
-  test('a file for a value that only an earlier run had is named when it is read', async () => {
-    const box = await withJob(
-      copy('split', 'data/a.csv', 'by/{id}.csv', { next: 'join' }) + copy('join', 'by/*.csv', 'all.csv'),
-    );
-    expect((await box.run('job.xml')).notes).toEqual([]);
+  test('a file for a value that only an earlier run had is read or left out only when the job says which', async () => {
+    const choice = `<property name="leftovers" value="#{jobParameters['old']}"/>`;
+    const join = copy('join', 'by/*.csv', 'all.csv').replace('</properties>', `${choice}$&`);
+    const box = await withJob(copy('split', 'data/a.csv', 'by/{id}.csv', { next: 'join' }) + join);
+    expect(await box.run('job.xml')).toMatchObject({ status: 'COMPLETED', notes: [] });
     box.write('data/a.csv', 'id\n3\n');
-    expect((await box.run('job.xml')).notes.join()).toContain('an earlier run left, and that is read too: 1.csv.');
+    expect((await box.run('job.xml')).failures[0].message).toContain('an earlier run left (1.csv)');
+    await box.run('job.xml', { old: 'ignore' });
+    expect(box.read('all.csv')).toBe('id\n3\n');
+    await box.run('job.xml', { old: 'read' });
+    expect(box.read('all.csv')).toBe('id\n1\n3\n');
   });
 });
 

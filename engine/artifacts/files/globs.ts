@@ -65,19 +65,40 @@ export async function matchingFiles(
   return (await search(pathOrGlob, declaredFiles, outputLedger)).files;
 }
 
+/** Those of the files that have the name of a `{column}` output, and that this instance did not write. */
+function leftByEarlierRuns(
+  files: string[],
+  declared: readonly DeclaredFile[],
+  { publishedFiles }: Pick<BuiltInContext, 'publishedFiles'>,
+): string[] {
+  const ours = files.filter(writtenBy(declared.filter(({ path }) => templateParts(path).length > 1)));
+  if (ours.length === 0 || !publishedFiles) return [];
+  const published = new Set(publishedFiles().map((path) => realPath(path)));
+  return ours.filter((path) => !published.has(realPath(path)));
+}
+
 /** As `matchingFiles`, but fails on no match, or on a count other than the expected one. */
 export async function requiredFiles(
-  { path, expectFiles }: { path: string; expectFiles?: number },
-  context: Pick<BuiltInContext, 'clock' | 'declaredFiles' | 'note' | 'outputLedger' | 'step'>,
+  { path, expectFiles, leftovers }: { path: string; expectFiles?: number; leftovers?: 'read' | 'ignore' },
+  context: Pick<BuiltInContext, 'declaredFiles' | 'note' | 'outputLedger' | 'publishedFiles' | 'step'>,
 ): Promise<string[]> {
   const declared = context.declaredFiles();
-  const { files, leftOut } = await search(path, declared, context.outputLedger, () => context.step.stepName);
+  const { files: found, leftOut } = await search(path, declared, context.outputLedger, () => context.step.stepName);
   const place = { file: path };
   const names = (paths: string[]): string =>
     paths
       .slice(0, 10)
       .map((file) => basename(file))
       .join(', ') + (paths.length > 10 ? '…' : '');
+  // `{column}` files that pile up from run to run may be a history or may be stale, and only the user knows which.
+  const older = isPattern(path) && leftovers !== 'read' ? leftByEarlierRuns(found, declared, context) : [];
+  if (older.length > 0 && leftovers === undefined) {
+    const remedy = 'Delete them and resume, or set the reader\'s property "leftovers" to "ignore" or "read".';
+    const message = `This pattern also matches files that an earlier run left (${names(older)}). ${remedy}`;
+    throw new StepwellError('leftover-files', message, { place });
+  }
+  const files = older.length > 0 ? found.filter((file) => !older.includes(file)) : found;
+  leftOut.push(...older);
   if (files.length === 0 && expectFiles !== 0) {
     const message =
       leftOut.length > 0
@@ -90,14 +111,5 @@ export async function requiredFiles(
     throw new StepwellError('file-count', `${message} Check that the right files have arrived.`, { place });
   }
   if (leftOut.length > 0) context.note(`Left out of ${path}, as the job's own output: ${names(leftOut)}.`);
-  // `{column}` files that pile up from run to run may be a history or may be stale, and only the user knows which.
-  const older = isPattern(path)
-    ? files.filter(writtenBy(declared)).filter((file) => fs.statSync(file).mtimeMs < context.clock)
-    : [];
-  if (older.length > 0) {
-    context.note(
-      `${path} also matches what an earlier run left, and that is read too: ${names(older)}. If it is stale, delete it and run again.`,
-    );
-  }
   return files;
 }

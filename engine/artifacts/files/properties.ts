@@ -14,6 +14,11 @@ export const readerProperties = {
     description: 'The file to read, or a pattern such as `in/*.csv`. A name that ends in `.gz` is unpacked.',
   },
   expectFiles: { type: 'integer', description: 'Fails the step unless `path` matches exactly this many files.' },
+  leftovers: {
+    type: 'choice',
+    choices: ['read', 'ignore'],
+    description: "What to do when `path` also matches an earlier run's `{column}` outputs. By default the step fails.",
+  },
   types: {
     type: 'text',
     check: typesProblem,

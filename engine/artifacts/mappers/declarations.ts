@@ -37,6 +37,7 @@ const eachFile = declare({
       description: "The files, as a pattern such as `in/*.csv`. By default the `path` of the step's reader.",
     },
     expectFiles: readerProperties.expectFiles,
+    leftovers: readerProperties.leftovers,
     threads,
   },
   create: async (settings, context) => (await import('./each-file.ts')).eachFile(settings, context),

@@ -10,6 +10,7 @@ import { countsItems, wholeInput } from './step-reader.ts';
 interface Settings {
   path?: string;
   expectFiles?: number;
+  leftovers?: 'read' | 'ignore';
   threads?: number;
 }
 
@@ -25,18 +26,19 @@ async function readersFiles({ expectFiles }: Settings, context: BuiltInContext):
       'firstItem and lastItem count over all files, which eachFile reads side by side. Leave out one or the other.';
     throw new StepwellError('bad-plan', message, { place: context.stepReader?.place });
   }
-  if (expectFiles !== undefined) await requiredFiles({ path: whole.path, expectFiles }, context);
+  if (expectFiles !== undefined)
+    await requiredFiles({ path: whole.path, expectFiles, leftovers: reader.settings.leftovers }, context);
   return whole;
 }
 
 export function eachFile(settings: Settings, context: BuiltInContext): BuiltInMapper {
   async function mapPartitions(): Promise<BuiltInPlan> {
-    const { path, expectFiles, threads = availableParallelism() } = settings;
+    const { path, expectFiles, leftovers, threads = availableParallelism() } = settings;
     const readersPath = context.stepReader?.properties.path;
     const whole =
       path === undefined
         ? await readersFiles(settings, context)
-        : { path, files: await requiredFiles({ path, expectFiles }, context) };
+        : { path, files: await requiredFiles({ path, expectFiles, leftovers }, context) };
     const stamps = whole.files.map((file) => stampOf(file)!);
     // A built-in reader keeps track of its own file, and allows an edit past its checkpoint.
     const tracked =

@@ -45,7 +45,7 @@ export async function resourcePartitioner(
   return {
     async mapPartitions() {
       const { expectFiles } = await resourceSettings(path, { strict: !/[*?]/.test(path) }, context);
-      const files = await requiredFiles({ path, expectFiles }, context);
+      const files = await requiredFiles({ path, expectFiles, leftovers: 'read' }, context);
       return {
         partitions: files.length,
         partitionProperties: files.map((file) => ({ [keyName]: `file:${file}` })),
