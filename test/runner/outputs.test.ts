@@ -47,6 +47,40 @@ describe("a pattern, and the outputs of the job's earlier runs", () => {
   });
 });
 
+describe("a pattern that matches other files, and an earlier step's output", () => {
+  const choice = `<property name="leftovers" value="#{jobParameters['own']}"/>`;
+  const join = copy('join', 'data/*.csv', 'all.csv').replace('</properties>', `${choice}$&`);
+  const from = (path) => copy('add', path, 'data/added.csv', { next: 'join' });
+  const query = (text) =>
+    `<step id="add" next="join">${artifact('batchlet', 'sql', { query: text, path: 'data/added.csv' })}</step>`;
+
+  test('reads rows that come from elsewhere, and does not take them for new input', async () => {
+    const box = await withJob(from('extra.csv') + join, { 'extra.csv': 'id\n9\n' });
+    expect(await box.run('job.xml', { week: '1' })).toMatchObject({ status: 'COMPLETED', notes: [] });
+    expect(box.read('all.csv')).toBe('id\n1\n9\n2\n');
+    await expect(box.launch('job.xml', { week: '1' })).rejects.toMatchObject({ code: 'already-processed' });
+  });
+
+  test.each([
+    ['a reader', from('data/*.csv')],
+    ['a query', query("from 'data/*.csv'")],
+  ])('leaves out what %s made from the same pattern', async (_, step) => {
+    const box = await withJob(step + join);
+    await box.run('job.xml');
+    expect(box.read('all.csv')).toBe('id\n1\n2\n');
+  });
+
+  test.each([
+    ['a reader', from('data/a.csv'), 'read', 'id\n1\n1\n2\n'],
+    ['a query', query("from 'data/a.csv'"), 'ignore', 'id\n1\n2\n'],
+  ])('asks about what %s may have made from some of its files', async (_, step, own, all) => {
+    const box = await withJob(step + join);
+    expect((await box.run('job.xml')).failures[0].message).toContain('another step has written (added.csv)');
+    await box.restart(1, { own });
+    expect(box.read('all.csv')).toBe(all);
+  });
+});
+
 describe('two steps with one output', () => {
   const first = (to, more) => copy('one', 'data/a.csv', to, { next: 'two', ...more });
 

@@ -5,6 +5,9 @@ import { writerFor } from '../formats/by-extension.ts';
 
 // The properties that all file readers and writers share. A format spreads them into its own declaration.
 
+/** How a message names the property to set, as in `the reader's skipLines`. Captures its owner and its name. */
+export const NAMED_PROPERTY = /the (reader|writer|step)'s (?:property )?"?(\w+(?:\.\w+)*)"?/g;
+
 const fromOne = (value: string): string | undefined => (Number(value) < 1 ? 'The first item is number 1.' : undefined);
 
 export const readerProperties = {
@@ -17,7 +20,8 @@ export const readerProperties = {
   leftovers: {
     type: 'choice',
     choices: ['read', 'ignore'],
-    description: "What to do when `path` also matches an earlier run's `{column}` outputs. By default the step fails.",
+    description:
+      'What to do when `path` also matches outputs of the job that may be stale or repeat other rows. By default the step fails.',
   },
   types: {
     type: 'text',

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import fs from 'node:fs';
 import { pipeline, Transform } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -91,11 +92,31 @@ export async function wrongEncoding(path: string, encoding: string): Promise<Ste
   );
 }
 
+/** Most encodings take any bytes, so they would garble a UTF-8 file without complaint. */
+async function refuseUtf8(path: string, encoding: string): Promise<void> {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  try {
+    for await (const chunk of unpacked(path)) decoder.decode(chunk, { stream: true });
+    decoder.decode();
+  } catch (error) {
+    if (error instanceof TypeError) return;
+    throw error;
+  }
+  throw new StepwellError(
+    'mixed-encodings',
+    `This file is UTF-8, and as ${encoding} its letters would be garbled. ` +
+      'Set the reader\'s property "encoding" to utf-8, or save the file with a byte order mark (in Excel, as "CSV UTF-8").',
+    { place: { file: path } },
+  );
+}
+
 async function* recoded(chunks: AsyncIterable<Buffer>, path: string, encoding: string): AsyncGenerator<Buffer> {
   const decoder = (await converterFor(encoding)).getDecoder(encoding, { fatal: true, stripBOM: false });
   let held = '';
+  let onlyAscii = true;
   try {
     for await (const chunk of chunks) {
+      if (onlyAscii && !(onlyAscii = isAscii(chunk))) await refuseUtf8(path, encoding);
       const text = held + decoder.write(chunk);
       // Half a surrogate pair waits for the other half.
       held = /[\uD800-\uDBFF]/.test(text.slice(-1)) ? text.slice(-1) : '';
@@ -161,13 +182,20 @@ function plainText(path: string): TextStream {
   };
 }
 
-// The first bytes of files that would pass for UTF-8, or be blamed on the wrong thing.
-const NOT_TEXT: [start: RegExp, message: string][] = [
+type Signature = [hexStart: RegExp, message: string];
+
+// The first bytes of files that would pass for text, or be blamed on the wrong thing.
+const NOT_TEXT: Signature[] = [
   [
     /^(504b0304|d0cf11e0)/,
     'This is a workbook or an archive, not text. Save it as CSV, or read an .xlsx with excelReader.',
   ],
   [/^1f8b/, 'This is a gzip file. Give it a name that ends in .gz.'],
+  [/^5041523115/, 'This is a Parquet file, not text. Read it with parquetReader.'],
+  [/^255044462d/, 'This is a PDF document, not text. Export the data as CSV or as a workbook.'],
+];
+const NOT_UTF8: Signature[] = [
+  ...NOT_TEXT,
   [/^..00..00/, 'This looks like UTF-16 with no byte order mark. Set the reader\'s property "encoding" to utf-16le.'],
   [/^00..00/, 'This looks like UTF-16 with no byte order mark. Set the reader\'s property "encoding" to utf-16be.'],
 ];
@@ -175,11 +203,11 @@ const NOT_TEXT: [start: RegExp, message: string][] = [
 /** A byte order mark outranks the declared encoding, and with neither the text is UTF-8. */
 export async function openText(path: string, declared: string | undefined): Promise<TextStream> {
   const open = (): TextStream => (isGzip(path) ? streamedText(path, 'utf-8') : plainText(path));
-  const start = Buffer.alloc(4);
+  const start = Buffer.alloc(5);
   const probe = open();
   const length = await probe.read(start).finally(probe.close);
   const encoding = markedEncoding(start.subarray(0, length)) ?? declared;
-  const message = encoding ? undefined : NOT_TEXT.find(([bytes]) => bytes.test(start.toString('hex', 0, length)))?.[1];
+  const message = (encoding ? NOT_TEXT : NOT_UTF8).find(([bytes]) => bytes.test(start.toString('hex', 0, length)))?.[1];
   if (message) throw new StepwellError('wrong-encoding', message, { place: { file: path, line: 1 } });
   return !encoding || isUtf8Name(encoding) ? open() : streamedText(path, encoding);
 }

@@ -99,6 +99,11 @@ describe('encodings', () => {
       expect(ids(await h.read('csvReader', { path, ...properties }))).toBe('Zoë');
   });
 
+  test('a file in which only some letters would pass for UTF-8 is read as declared', async () => {
+    const h = harness({ 'in.csv': iconv.encode('id\nCAFÉ”\nZoë\n', 'windows-1252') });
+    expect(ids(await h.read('csvReader', { path: 'in.csv', encoding: 'windows-1252' }))).toBe('CAFÉ” Zoë');
+  });
+
   test('characters may be split between blocks', async () => {
     const value = '😀'.repeat(100_000);
     const h = harness({ 'in.csv': iconv.encode(`id\n${value}\nx${value}\n`, 'utf-16') });
@@ -114,6 +119,10 @@ describe('encodings', () => {
     ],
     ['a last character cut short', Buffer.from('id\n1\nZoë').subarray(0, -1), {}, /line 3: .*UTF-8/],
     ['bad Shift_JIS', Buffer.from('id\n1\n\x82\x20\n', 'latin1'), { encoding: 'shift_jis' }, /line 3: .*SHIFT_JIS/],
+    ['UTF-8 as windows-1252', TEXT, { encoding: 'windows-1252' }, /is UTF-8, and as windows-1252.*"encoding"/],
+    ['UTF-8 that shows late', `id\n${'1\n'.repeat(200_000)}Zoë`, { encoding: 'latin1' }, /is UTF-8/],
+    ['a workbook under an encoding', 'PK\x03\x04', { encoding: 'latin1' }, /excelReader/],
+    ['Parquet', 'PAR1\x15\x04', {}, /parquetReader/],
     ['UTF-16 with no mark', Buffer.from(TEXT, 'utf16le'), {}, /"encoding" to utf-16le/],
     ['an unknown encoding', TEXT, { encoding: 'ansi' }, /"ansi" is not a known encoding/],
     ['gzip under a plain name', gzipSync(TEXT), {}, /ends in \.gz/],
@@ -127,6 +136,30 @@ describe('encodings', () => {
     const h = harness({ 'in.gz': gzipSync(SIX).subarray(0, -6) });
     expect(await failureOf(h.read('csvReader', { path: 'in.gz' }))).toMatch(/in\.gz: This is not a complete gzip file/);
   });
+});
+
+describe('a file of another format, given to csvReader', () => {
+  const read = (content) => harness({ 'in.csv': content }).read('csvReader', { path: 'in.csv' });
+
+  test.each([
+    ['[{"a":1},{"a":2}]', 'jsonReader'],
+    ['\uFEFF[\n  {\n    "a": 1\n  }\n]\n', 'jsonReader'],
+    ['{"a":1,"b":2}\n{"a":3,"b":4}\n', 'jsonReader'],
+    ['[[1,2],[3,4]]', 'jsonReader'],
+    ['[]\n', 'jsonReader'],
+    ['<?xml version="1.0"?><rows/>', 'xmlReader'],
+    ['<rows>\n<row a="1"/></rows>', 'xmlReader'],
+    ['<!DOCTYPE html>\n<title>Sign in</title>', 'web page'],
+  ])('%j is refused', async (content, remedy) => {
+    expect(await failureOf(read(content))).toContain(remedy);
+  });
+
+  test.each(['[id],[name]', '[2025],[2026]', '{id},{name}', '<TICKER>,<DATE>', '<TICKER>\t<DATE>'])(
+    '%j is a header',
+    async (header) => {
+      expect((await read(`${header}\n${header.replace(/\w+/g, '1')}\n`)).texts).toHaveLength(1);
+    },
+  );
 });
 
 describe.each([

@@ -37,6 +37,19 @@ const YEAR_LAST = /[-./] ?\d\d?[-./] ?\d\d(?<=\b\d\d?[-./] ?\d\d?[-./] ?\d\d)/;
 // Where two fit equally well, the rarer character is the separator and the commoner one is text.
 const DELIMITERS = ['\t', ';', '|', ','];
 
+// Each of these would pass for a header, with no rows under it or with nonsense.
+const OTHER_FORMATS: [start: RegExp, message: string][] = [
+  [
+    /^[\s[]*\{\s*"[^"]*"\s*:|^\s*\[[\s[]*(?:"[^"]*"\s*[,\]]|-?[\d.]+\s*,|\]\s*$)/,
+    'This file is JSON, not CSV. Read it with jsonReader.',
+  ],
+  [/^\s*<(?:!doctype html|html[\s>])/i, 'This file is a web page, not CSV. Download or export the data again.'],
+  [
+    /^\s*<(?:\?xml\s|[\w:.-]+(?:\s[^<>]*)?>(?:\r?\n\s*)?<[\w:.-]+[\s/>])/,
+    'This file is XML, not CSV. Read it with xmlReader.',
+  ],
+];
+
 interface Head {
   bytes: Buffer;
   whole: boolean;
@@ -227,6 +240,12 @@ function layoutOf(
   };
 }
 
+function refuseOtherFormat({ bytes, start }: Head, file: string): void {
+  const text = bytes.toString('latin1', start, start + 1000);
+  const message = OTHER_FORMATS.find(([opening]) => opening.test(text))?.[1];
+  if (message) throw new StepwellError('wrong-format', message, { place: { file } });
+}
+
 function isEmpty({ bytes, start }: Head, { lines }: Reading): boolean {
   return (lines.at(-1)?.next ?? start) === bytes.length;
 }
@@ -235,6 +254,7 @@ function isEmpty({ bytes, start }: Head, { lines }: Reading): boolean {
 export async function settleLayout(file: InputFile, settings: CsvReaderSettings): Promise<Layout> {
   for (let size = HEAD_SIZE; ; size *= 4) {
     const head = await readHead(file, size, settings);
+    if (hasHeader(settings)) refuseOtherFormat(head, file.path);
     const reading = bestReading(head, file, settings);
     const final = head.whole || size >= RECORD_LIMIT;
     if (reading.header.index >= 0 && (final || reading.lines.length > reading.header.index + 1)) {
