@@ -43,7 +43,7 @@ function alreadyProcessed({ executionId, instance, status }: ExecutionRecord, ru
 /** What launching does, given what became of these values before. Throws a Refusal. */
 export async function actionFor(
   { previous, rules, again }: LaunchCase,
-  inputsChanged?: (completed: ExecutionRecord) => Promise<boolean>,
+  hasChanged?: (completed: ExecutionRecord) => Promise<boolean>,
 ): Promise<Action> {
   if (!previous || rules === 'jakarta') return 'start';
   const { status, dialect, restartable } = previous;
@@ -57,7 +57,7 @@ export async function actionFor(
     return 'repeat';
   }
   if (!identified || (status === 'ABANDONED' && !bySpring)) return 'repeat';
-  if (rules === 'stepwell' && (await inputsChanged?.(previous))) return 'repeat';
+  if (rules === 'stepwell' && (await hasChanged?.(previous))) return 'repeat';
   throw alreadyProcessed(previous, rules);
 }
 

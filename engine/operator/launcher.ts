@@ -16,7 +16,14 @@ import { type Action, actionFor, assertRestartable } from './launch-rules.ts';
 import type { InnerRun } from './live-run.ts';
 import { changedSince, namedPaths, stampFiles } from './named-files.ts';
 import { settleValues, valuesByName } from './parameter-values.ts';
-import { assertComplete, changedValues, type Intent, prepare, type Prepared } from './preparation.ts';
+import {
+  assertComplete,
+  changedProperties,
+  changedValues,
+  type Intent,
+  prepare,
+  type Prepared,
+} from './preparation.ts';
 import { wallClock } from '../wall-clock.ts';
 import type { Caller, LaunchRequest, RestartRequest } from './requests.ts';
 import type { Runs } from './runs.ts';
@@ -102,14 +109,16 @@ export class Launcher {
     if (rules === 'spring') await actionFor(launchCase);
     assertComplete(intent);
     const prepared = (draft.prepared = prepare(intent, folderOf(request, caller), wallClock()));
-    const action = await actionFor(launchCase, (completed) => this.inputsChanged(completed, intent, prepared));
+    const action = await actionFor(
+      launchCase,
+      async (completed) =>
+        changedProperties(completed, intent).length > 0 || this.inputsChanged(completed, intent, prepared),
+    );
     if (action === 'resume') return this.decideResume(intent, previous!, draft);
     assertNotWorkspaceFiles(outputsOf(prepared), this.setting.workspace);
     await assertAccepted(found.definition, prepared);
     const changed = action === 'repeat' && !request.again && previous?.status === 'COMPLETED' && isIdentified(previous);
-    const notes = changed
-      ? [`An input has changed since execution ${previous.executionId}, so this is a new run.`]
-      : [];
+    const notes = changed ? [whyRunAnew(previous, intent)] : [];
     return { action, intent, prepared, earlierSteps: [], startOver: [], notes };
   }
 
@@ -300,6 +309,14 @@ export function folderOf({ workingFolder = '' }: LaunchRequest, caller: Caller):
 
 function outputsOf({ files }: Prepared): string[] {
   return files.filter(({ direction }) => direction === 'output').map(({ path }) => path);
+}
+
+function whyRunAnew(completed: ExecutionRecord, intent: Intent): string {
+  const properties = changedProperties(completed, intent);
+  const what = properties.length > 0 ? 'A property' : 'An input';
+  return [`${what} has changed since execution ${completed.executionId}, so this is a new run.`, ...properties].join(
+    ' ',
+  );
 }
 
 function isIdentified({ parameters }: ExecutionRecord): boolean {

@@ -147,6 +147,6 @@ export function settleValues(definition: JobDefinition, { given, earlier, folder
   return { parameters: [...settled.values()], secrets: Object.fromEntries(secrets), problems };
 }
 
-export function valuesByName(parameters: JobParameter[]): Record<string, string> {
+export function valuesByName(parameters: Pick<JobParameter, 'name' | 'value'>[]): Record<string, string> {
   return Object.fromEntries(parameters.map(({ name, value }) => [name, value]));
 }

@@ -82,9 +82,15 @@ function differences(kind: string, before: Record<string, string>, now: Record<s
     .map((name) => `${kind} "${name}" was ${shown(before, name)} and is now ${shown(now, name)}.`);
 }
 
-export function changedValues(previous: ExecutionRecord, { values, overrides }: Intent): string[] {
+/** Setting a property to the value that the job gives it anyway is no change. */
+export function changedProperties(previous: ExecutionRecord, { found, overrides }: Intent): string[] {
+  const written = valuesByName(jobProperties(found.definition));
+  return differences('Property', { ...written, ...previous.overrides }, { ...written, ...overrides });
+}
+
+export function changedValues(previous: ExecutionRecord, intent: Intent): string[] {
   return [
-    ...differences('Parameter', valuesByName(previous.parameters), valuesByName(values.parameters)),
-    ...differences('Property', previous.overrides, overrides),
+    ...differences('Parameter', valuesByName(previous.parameters), valuesByName(intent.values.parameters)),
+    ...changedProperties(previous, intent),
   ];
 }

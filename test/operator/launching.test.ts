@@ -21,6 +21,23 @@ describe('the same values again', () => {
     expect(read('out.csv')).toBe('id\n9\n');
   });
 
+  test('run anew under another --set, unless it sets what the job has anyway', async () => {
+    const job = JOBS['task.xml']
+      .replace('<step', '<properties><property name="word" value="one"/></properties><step')
+      .replace('jobParameters', 'jobProperties');
+    const { run, plan } = await hosted({ 'job.xml': job });
+    const setting = (word) => ['job.xml', { n: '1' }, { overrides: word ? { word } : {} }];
+    await run(...setting());
+    expect((await plan(...setting('one'))).refusal.code).toBe('already-processed');
+    expect(await run(...setting('two'))).toMatchObject({
+      instanceId: 2,
+      steps: [{ exitStatus: 'two' }],
+      notes: [expect.stringContaining('"word" was "one" and is now "two"')],
+    });
+    expect((await plan(...setting('two'))).refusal.code).toBe('already-processed');
+    expect((await plan(...setting())).action).toBe('repeat');
+  });
+
   test('count a file that a parameter merely names as an input', async () => {
     const { run, plan, write } = await hosted({ 'feed.txt': 'monday' });
     await run('task.xml', { feed: 'feed.txt' });
