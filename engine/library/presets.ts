@@ -18,10 +18,12 @@ export interface Preset extends Values {
   name: string;
 }
 
+export const PRESETS_FILE = 'presets.json';
+
 type Stored = Preset & { job: string };
 
 function fileOf({ owner }: Shelved): string {
-  return join(owner.folder, 'presets.json');
+  return join(owner.folder, PRESETS_FILE);
 }
 
 function storedWith(shelved: Shelved): Stored[] {

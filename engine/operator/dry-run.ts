@@ -1,9 +1,9 @@
 import fs from 'node:fs';
-import { join } from 'node:path';
 import { StepwellError } from '../errors.ts';
 import type { Recorder, Runner } from '../runner/protocol.ts';
 import { Redaction } from '../secrets.ts';
 import { newSocketPath } from '../storage/sockets.ts';
+import { attended } from './attended-runner.ts';
 import { assertComplete, type Intent, prepare } from './preparation.ts';
 import { wallClock } from '../wall-clock.ts';
 import type { Caller } from './requests.ts';
@@ -37,7 +37,7 @@ export async function dryRun(order: DryRunOrder, workspace: Workspace, takeRunne
     runJob: () => Promise.reject(new Error('A dry run runs no other job.')),
     noted: (text) => void notes.push(text),
   };
-  const instanceFolder = fs.mkdtempSync(join(workspace.sockets, 'dry-run-'));
+  const instanceFolder = workspace.newDryRunFolder();
   const assignment = {
     executionId: 0,
     instanceId: 0,
@@ -56,7 +56,7 @@ export async function dryRun(order: DryRunOrder, workspace: Workspace, takeRunne
     runnerSocket: newSocketPath(workspace.sockets),
     dryRunRows: rows,
   };
-  const runner = takeRunner();
+  const runner = attended(takeRunner());
   let gaveUp = false;
   const timer = setTimeout(() => {
     gaveUp = true;

@@ -13,7 +13,6 @@ import { canResume } from './execution-view.ts';
 import { History } from './history.ts';
 import { folderOf, Launcher } from './launcher.ts';
 import type { Caller, LaunchRequest, Retention, Rules } from './requests.ts';
-import { expired, removeUnused } from './retention.ts';
 import { type RunnerOptions, RunnerSupply } from './runner-supply.ts';
 import { Runs } from './runs.ts';
 import { assertBackupTarget } from './targets.ts';
@@ -57,6 +56,7 @@ export class Operator {
     const operator = new Operator(workspace, repository, new RunnerSupply(options));
     // On a full disk history can still be read. Whatever changes it tries again, and reports the fault.
     await operator.runs.recover(OLD_RUNNERS_DIE_WITHIN).catch(() => {});
+    workspace.clearDryRuns();
     operator.runners.replenish();
     return operator;
   }
@@ -141,25 +141,33 @@ export class Operator {
   }
 
   async prune(retention: Retention): Promise<PruneResult> {
-    const { repository, workspace } = this;
+    const { repository, workspace, library } = this;
     const { job, before, keep, dryRun } = retention;
     if (before === undefined && keep === undefined) {
       throw new Refusal('usage', 'Say what to prune: runs older than some age, or all but the newest so many.');
     }
-    const key = job === undefined ? undefined : this.history.libraryKey(job);
-    const all = summarizeInstances(repository.store);
-    const old = expired(all, retention).filter((one) => job === undefined || one.jobName === job || one.jobKey === key);
-    const doomed = old.filter((one) => !isRunning(one.status) && !canResume(one) && !this.turns.isTaken(one.jobKey));
-    const ids = doomed.map(({ instanceId }) => instanceId);
-    const executions = ids.reduce((sum, id) => sum + repository.attempts(id).length, 0);
-    if (!dryRun) {
-      repository.deleteInstances(ids);
-      this.announce({ type: 'changed', subject: 'history' });
-      // The files go first: on a full disk, that makes room for the snapshot.
-      await removeUnused(repository.store, workspace);
-      repository.store.compact();
-    }
-    return { instances: ids.length, executions, spared: old.length - ids.length };
+    const { expired, removeUnused, unneededCopies } = await import('./retention.ts');
+    // An import puts its version in place before it records it.
+    return library.change(async () => {
+      const key = job === undefined ? undefined : this.history.libraryKey(job);
+      const all = summarizeInstances(repository.store);
+      const old = expired(all, retention).filter(
+        (one) => job === undefined || one.jobName === job || one.jobKey === key,
+      );
+      const doomed = old.filter((one) => !isRunning(one.status) && !canResume(one) && !this.turns.isTaken(one.jobKey));
+      const ids = doomed.map(({ instanceId }) => instanceId);
+      const executions = ids.reduce((sum, id) => sum + repository.attempts(id).length, 0);
+      const copies = unneededCopies(repository.store, workspace, library, ids);
+      if (!dryRun) {
+        repository.deleteInstances(ids);
+        this.announce({ type: 'changed', subject: 'history' });
+        // The files go first: on a full disk, that makes room for the snapshot.
+        await removeUnused(repository.store, workspace);
+        for (const { folder } of copies) await fs.promises.rm(folder, { recursive: true, force: true });
+        repository.store.compact();
+      }
+      return { instances: ids.length, executions, spared: old.length - ids.length, copies: copies.length };
+    });
   }
 
   /** Call when no run is live. */

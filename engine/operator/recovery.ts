@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { discardQueriesGiven } from '../artifacts/sql/kept-results.ts';
 import { messageOf, StepwellError } from '../errors.ts';
-import { recoverSteps } from '../instance/recovery.ts';
+import { recoverSteps, scratchRoot } from '../instance/recovery.ts';
 import type { ExecutionRecord } from '../repository/records.ts';
 import type { Repository } from '../repository/repository.ts';
 import { type Activity, type EndStatus, type Failure, isRunning, type StepExecution } from '../runtime/executions.ts';
@@ -64,6 +65,7 @@ export async function markInterrupted(
   const steps = repository.steps(record.executionId);
   const endTime = lastSignOfLife(record, steps, instanceFolder);
   const ended = await endOpenSteps(steps, instanceFolder, 'FAILED', endTime);
+  discardQueriesGiven(record.secrets, scratchRoot(instanceFolder));
   const outcome = { status: 'FAILED', exitStatus: 'FAILED', interrupted: true } as const;
   const failures = [...record.failures, INTERRUPTED];
   repository.saveExecution(

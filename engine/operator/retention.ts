@@ -1,10 +1,15 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { discardWork } from '../instance/recovery.ts';
-import { type InstanceSummary, namesInUse } from '../repository/queries.ts';
+import type { Library } from '../library/library.ts';
+import { givenToRuns, type InstanceSummary, namesInUse } from '../repository/queries.ts';
 import type { Store } from '../repository/store.ts';
+import { copiesNamedIn, type Copy, dropsIn, isMereCopy, textOf, textsOfPackage, versionsIn } from './copies.ts';
 import type { Retention } from './requests.ts';
 import type { Workspace } from './workspace.ts';
+
+/** A drop that no run has used may be waiting in a form. */
+const UNUSED_DROP_STAYS_MS = 24 * 60 * 60 * 1000;
 
 /** Of all instances, newest first, those that the retention no longer wants. */
 export function expired(instances: InstanceSummary[], { before = Infinity, keep = 0 }: Retention): InstanceSummary[] {
@@ -14,6 +19,22 @@ export function expired(instances: InstanceSummary[], { before = Infinity, keep 
     newer.set(jobKey, rank + 1);
     return rank >= keep && (endTime ?? Date.now()) < before;
   });
+}
+
+/** The package versions and drops that nothing will need once these instances are gone. */
+export function unneededCopies(store: Store, workspace: Workspace, library: Library, doomed: number[]): Copy[] {
+  const copies = [...versionsIn(library), ...dropsIn(workspace)];
+  const namedByRuns = (except: number[]): Set<string> => {
+    const { values, definitions } = givenToRuns(store, except);
+    return copiesNamedIn([...values, ...definitions.map((digest) => textOf(workspace.definitionFile(digest)))]);
+  };
+  const inLibrary = copiesNamedIn(library.packages().flatMap(textsOfPackage));
+  const spare = copies.filter(({ name }) => !inLibrary.has(name));
+  if (spare.length === 0) return [];
+  const [needed, used] = [namedByRuns(doomed), namedByRuns([])];
+  const isWaiting = ({ name, folder, time }: Copy): boolean =>
+    folder.startsWith(workspace.dropped) && !used.has(name) && Date.now() - time < UNUSED_DROP_STAYS_MS;
+  return spare.filter((copy) => !needed.has(copy.name) && !isWaiting(copy) && isMereCopy(copy));
 }
 
 /** Removes the files that no execution refers to, so it also finishes a pruning that was cut off. */

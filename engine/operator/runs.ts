@@ -3,6 +3,7 @@ import type { ExecutionRecord } from '../repository/records.ts';
 import type { Repository } from '../repository/repository.ts';
 import type { Assignment } from '../runner/protocol.ts';
 import { isListening } from '../storage/sockets.ts';
+import { attended } from './attended-runner.ts';
 import { LiveRun, type RunSetting } from './live-run.ts';
 import { markInterrupted } from './recovery.ts';
 import type { RunnerSupply } from './runner-supply.ts';
@@ -45,7 +46,7 @@ export class Runs {
     const { repository, workspace, runners, onChange } = this.setting;
     const report = (): void => onChange(() => run.view());
     const logFile = workspace.logFile(record.executionId);
-    const runner = runners.take();
+    const runner = attended(runners.take());
     const run: LiveRun = new LiveRun({ record, repository, runner, logFile, ...given, onProgress: report });
     const ended = run.run(assignment).then(() => {
       this.live.delete(record.executionId);

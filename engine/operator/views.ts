@@ -107,6 +107,8 @@ export interface PruneResult {
   executions: number;
   /** Instances that were old enough, and stay because they run or can be resumed. */
   spared: number;
+  /** Earlier versions of packages, and drops, that nothing needs any more. */
+  copies: number;
 }
 
 export type HostEvent =

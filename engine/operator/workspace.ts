@@ -1,11 +1,16 @@
 import { createHash } from 'node:crypto';
+import fs from 'node:fs';
 import { join } from 'node:path';
+
+const DRY_RUN = 'dry-run-';
 
 /** Where things lie in a workspace. The repository's two files are at its top. */
 export class Workspace {
   readonly instances: string;
   readonly logs: string;
   readonly definitions: string;
+  /** What was dropped on a browser, a folder for each drop. */
+  readonly dropped: string;
   /** Hosts' claims, and the sockets of hosts and runners. */
   readonly sockets: string;
 
@@ -13,6 +18,7 @@ export class Workspace {
     this.instances = join(folder, 'instances');
     this.logs = join(folder, 'logs');
     this.definitions = join(folder, 'definitions');
+    this.dropped = join(folder, 'dropped');
     this.sockets = join(folder, 'run');
   }
 
@@ -22,6 +28,16 @@ export class Workspace {
 
   logFile(executionId: number): string {
     return join(this.logs, `${executionId}.log`);
+  }
+
+  newDryRunFolder(): string {
+    return fs.mkdtempSync(join(this.sockets, DRY_RUN));
+  }
+
+  /** Of the dry runs that a dead host left. */
+  clearDryRuns(): void {
+    const left = fs.readdirSync(this.sockets).filter((name) => name.startsWith(DRY_RUN));
+    for (const name of left) fs.rmSync(join(this.sockets, name), { recursive: true, force: true });
   }
 
   outputLedger(jobKey: string): string {

@@ -101,3 +101,20 @@ export function namesInUse(store: Store): Record<'instances' | 'executions' | 'd
     definitions: names("SELECT DISTINCT DETAILS ->> 'definition' FROM STEPWELL_EXECUTION"),
   };
 }
+
+/** The values with which the executions of all but these instances ran, and the digests of their definitions. */
+export function givenToRuns(store: Store, except: number[]): Record<'values' | 'definitions', string[]> {
+  const distinct = (column: string, table: string): string[] =>
+    store.column(
+      `SELECT DISTINCT ${column} FROM ${table} JOIN BATCH_JOB_EXECUTION USING (JOB_EXECUTION_ID)
+        WHERE JOB_INSTANCE_ID NOT IN (SELECT value FROM json_each(?))`,
+      JSON.stringify(except),
+    );
+  return {
+    values: [
+      ...distinct('PARAMETER_VALUE', 'BATCH_JOB_EXECUTION_PARAMS'),
+      ...distinct("json_extract(DETAILS, '$.workingFolder', '$.overrides')", 'STEPWELL_EXECUTION'),
+    ],
+    definitions: distinct("DETAILS ->> 'definition'", 'STEPWELL_EXECUTION'),
+  };
+}

@@ -53,10 +53,14 @@ test('pruning goes by age and count, spares what can be resumed, and never frees
   const { ids, runs, call, workspace, connection, run, exists } = await threeRuns();
   const listed = (folder) => fs.readdirSync(`${workspace}/${folder}`);
   await expect(call('prune', {})).rejects.toMatchObject({ code: 'usage' });
-  expect(await call('prune', { keep: 0, dryRun: true })).toEqual({ instances: 2, executions: 2, spared: 1 });
+  expect(await call('prune', { keep: 0, dryRun: true })).toEqual({ instances: 2, executions: 2, spared: 1, copies: 0 });
   expect(await call('prune', { before: runs[0].createTime })).toMatchObject({ instances: 0 });
   expect(await call('prune', { keep: 0, job: 'task' })).toMatchObject({ instances: 0 });
-  expect(await call('prune', { keep: 1, before: Date.now() + 1 })).toEqual({ instances: 1, executions: 1, spared: 1 });
+  expect(await call('prune', { keep: 1, before: Date.now() + 1 })).toMatchObject({
+    instances: 1,
+    executions: 1,
+    spared: 1,
+  });
   expect([await ids({}), listed('instances'), listed('logs')]).toEqual([
     [3, 2],
     ['2', '3'],

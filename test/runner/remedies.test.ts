@@ -9,10 +9,30 @@ test("a query says how to set a property of a table's reader, and that works", a
     );
   const box = await hosted({ 'job.xml': job(), 'people.csv': Buffer.from('name\nZoë\n', 'latin1') });
   const { failures } = await box.run('job.xml', { people: 'people.csv' });
-  expect(failures[0].message).toContain('"table.people.<property>"');
+  expect(failures[0].message).toContain('"table.people.encoding"');
   box.write('job.xml', job({ 'table.people.encoding': 'windows-1252' }));
   await box.restart(1);
   expect(box.read('out.csv')).toBe('name\nZoë\n');
+});
+
+test('a failure names the form field, where a parameter gives the property to set', async () => {
+  const step = (id, next, reading) =>
+    `<step id="${id}" ${next}><chunk>${artifact('reader', 'csvReader', { path: `${id}.csv`, ...reading })}
+      ${artifact('writer', 'csvWriter', { path: `${id}.out` })}</chunk></step>`;
+  const latin = Buffer.from('name\nZoë\n', 'latin1');
+  const box = await hosted({
+    'job.xml': jsl('job', step('a', 'next="b"', { encoding: "#{jobParameters['letters']}" }) + step('b', '')),
+    'stepwell.json': JSON.stringify({ parameters: { letters: { label: 'Encoding of the export' } } }),
+    'a.csv': latin,
+    'b.csv': latin,
+  });
+  expect((await box.run('job.xml')).failures[0].message).toContain(
+    'Set "Encoding of the export" (the parameter letters) to',
+  );
+  const { failures } = await box.restart(1, { letters: 'windows-1252' });
+  expect(failures).toMatchObject([
+    { step: 'b', message: expect.stringContaining('the reader\'s property "encoding"') },
+  ]);
 });
 
 test("a user's item that lacks a key which a formula uses is told apart from a missing column", async () => {

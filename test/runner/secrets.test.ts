@@ -1,7 +1,12 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { artifact, hosted, jsl } from '../support/hosted.ts';
+import { describe, expect, test } from 'vitest';
+import { artifact, hosted, jsl, withJobs } from '../support/hosted.ts';
+
+function filesHolding(text, { workspace }) {
+  const files = fs.readdirSync(workspace, { recursive: true }).map((name) => join(workspace, name));
+  return files.filter((file) => fs.statSync(file).isFile() && fs.readFileSync(file).includes(text));
+}
 
 const READER = `
   import fs from 'node:fs';
@@ -29,6 +34,34 @@ test('a secret in what an artifact keeps is not stored, and comes back as the re
   await box.run('job.xml', { password: 'first"hunter2' });
   await box.restart(1, { password: 'second"hunter2' });
   expect(JSON.parse(box.read('kept.json'))).toEqual(['/orders?key=second"hunter2', ...Array(3).fill('second"hunter2')]);
-  const files = fs.readdirSync(box.workspace, { recursive: true }).map((name) => join(box.workspace, name));
-  expect(files.filter((file) => fs.statSync(file).isFile() && fs.readFileSync(file).includes('hunter2'))).toEqual([]);
+  expect(filesHolding('hunter2', box)).toEqual([]);
+});
+
+describe('a secret that sqlReader selects', () => {
+  const query = 'select range::text as id, $password as word from range(1, 6)';
+  const steps = `<step id="one"><chunk item-count="1">${artifact('reader', 'sqlReader', { query })}<processor ref="Hold"/>
+    ${artifact('writer', 'csvWriter', { path: 'out.csv' })}</chunk></step>`;
+  const files = { 'job.xml': jsl('job', steps), hold: '' };
+
+  test('goes with its runner, and the resume gives all rows', async () => {
+    const box = await hosted(files);
+    const run = await box.launch('job.xml', { password: 'hunter2' });
+    process.kill(await box.reached(), 'SIGKILL');
+    expect((await box.wait(run)).steps[0].account.written).toBe(2);
+    expect(filesHolding('hunter2', box)).toEqual([]);
+    box.remove('hold');
+    await box.restart(1, { password: 'hunter2' });
+    expect(box.read('out.csv')).toBe(`id,word\n${[1, 2, 3, 4, 5].map((id) => `${id},hunter2\n`).join('')}`);
+  });
+
+  test('goes when the workspace is next opened, if the host was killed', async () => {
+    const box = withJobs(files);
+    const { child, ended } = box.start(['run', 'job.xml', 'password=hunter2']);
+    await box.reached();
+    child.kill('SIGKILL');
+    await ended;
+    expect(filesHolding('hunter2', box)).toHaveLength(1);
+    await box.stepwell('history');
+    expect(filesHolding('hunter2', box)).toEqual([]);
+  });
 });

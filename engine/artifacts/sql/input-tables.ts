@@ -4,6 +4,7 @@ import { parseTypes, unreadable } from '../../rows/types.ts';
 import type { PassedOver } from '../../runtime/executions.ts';
 import { didYouMean } from '../../suggestion.ts';
 import type { BuiltInContext, BuiltInReader, InputState } from '../built-in.ts';
+import { NAMED_PROPERTY } from '../files/properties.ts';
 import type { Example } from './column-profile.ts';
 import type { ColumnUsage } from './column-usage.ts';
 import { type Database, quoteName } from './database.ts';
@@ -50,6 +51,19 @@ function checkOneKind({ name, profile: { examples } }: IntakeColumn): void {
     'mixed-column',
     `The column "${name}" mixes ${both.join(', with ')}. Correct the file, or set types="${declarable(name)} text" to use it as text.`,
   );
+}
+
+/** A reader's message names its own properties, which a query's step spells differently. */
+function withQueryProperties(message: string, table: string): string {
+  const isPath = /[./\\]/.test(table);
+  const reworded = message.replace(NAMED_PROPERTY, (_, _owner, property: string) =>
+    property === 'decimalMark' || property === 'dateFormat'
+      ? `the step's ${property}`
+      : `the step's property "table.${isPath ? '<name>' : table}.${property}"`,
+  );
+  return reworded.includes('"table.<name>.')
+    ? `${reworded} First give the file a name, with "table.<name>".`
+    : reworded;
 }
 
 /** The files of a query, read by the built-in readers and given to DuckDB as views. */
@@ -130,11 +144,7 @@ export class InputTables {
       this.names.push(...intake.names);
       this.rows += intake.rows;
     } catch (error) {
-      if (error instanceof StepwellError && error.message.includes("the reader's")) {
-        error.message += /[./\\]/.test(name)
-          ? ' In a query, give the file a name with "table.<name>", and set "table.<name>.<property>".'
-          : ` In a query, that is "table.${name}.<property>".`;
-      }
+      if (error instanceof StepwellError) error.message = withQueryProperties(error.message, name);
       // A query over fewer rows would give a wrong answer, so no list of skippable errors may let this pass.
       throw error instanceof DataError
         ? new StepwellError(error.code, error.message, { place: error.place, cause: error })

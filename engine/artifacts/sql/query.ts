@@ -10,6 +10,7 @@ import { type Bindings, type Database, quoteText, TRANSFER_LIMITS, withDatabase 
 import type { QuerySettings } from './declarations.ts';
 import { spellOutGroups } from './group-by-all.ts';
 import { InputTables } from './input-tables.ts';
+import { recordParameters } from './kept-results.ts';
 import { explainQueryError, type Known, spotIn } from './query-errors.ts';
 import { copyStatement, describe, type ResultColumn } from './result.ts';
 import { preamble, Rewriting, textBindings } from './rewriting.ts';
@@ -153,6 +154,7 @@ export async function runQuery(
 ): Promise<QueryResult> {
   const { database: file, memory, threads } = settings;
   const limits = { memory: memory ?? usualMemory, mayGrow: memory === undefined, threads };
+  recordParameters(settings.query, context);
   const run = (database: Database): Promise<QueryResult> => new QueryRun(database, settings, context).into(path);
   const result = await (file
     ? exclusively(file, context.signal, () => withDatabaseFile(file, 'READ_ONLY', context, limits, run))

@@ -109,7 +109,7 @@ export class SqlReader implements BuiltInReader {
     const result = { ...found, stamp: stampOf(this.path)!, checksum: await checksumOf(this.path) };
     if (earlier && earlier.row > 0 && earlier.result.checksum !== result.checksum) {
       const message =
-        "The query's kept result is gone, and the query now gives other rows or another order. Start a fresh run.";
+        'The query had to run again, as its result was gone or held a secret, and it now gives other rows or another order. Start a fresh run.';
       throw new StepwellError('cannot-resume', message);
     }
     return { inputs, passedOver, position: { batch: { offset: 0, row: 0 }, row: 0, ...earlier, result } };

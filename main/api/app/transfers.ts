@@ -1,6 +1,8 @@
 import fs from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../../../engine/errors.ts';
+import { RECEIPT } from '../../../engine/operator/copies.ts';
+import { Workspace } from '../../../engine/operator/workspace.ts';
 
 // Files cross to and from a browser in pieces, so that no request is large and the host never holds a whole one.
 
@@ -20,10 +22,11 @@ export interface DropPiece {
 export async function receiveDrop({ drop, name, offset, data }: DropPiece, workspace: string): Promise<string> {
   const parts = name.split(/[/\\]/);
   if (parts.some((part) => /^\.{0,2}$/.test(part))) throw new Refusal('bad-name', `"${name}" is not a file's name.`);
-  const folder = join(workspace, 'dropped', drop);
+  const folder = join(new Workspace(workspace).dropped, drop);
   const path = join(folder, ...parts);
   await fs.mkdir(dirname(path), { recursive: true, mode: 0o700 });
   await fs.writeFile(path, Buffer.from(data, 'base64'), { flag: offset === 0 ? 'w' : 'a' });
+  await fs.writeFile(join(folder, RECEIPT), name);
   return join(folder, parts[0]);
 }
 
