@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import vue from '@vitejs/plugin-vue';
-import { defineConfig, type ServerOptions } from 'vite';
+import { defineConfig, type Plugin, type ServerOptions } from 'vite';
 import { notices } from './packaging/notices.ts';
 
 /** For `npm run dev`: the pages reload as they are edited, and the API is that of a real `stepwell ui`. */
@@ -15,11 +15,17 @@ async function developmentServer(): Promise<ServerOptions> {
   return { host: '127.0.0.1', port: 5173, strictPort: true, proxy: { '/api': api } };
 }
 
-export default defineConfig(async ({ command }) => ({
+// In a plugin, so that a tool which only reads this file starts no host.
+const development: Plugin = {
+  name: 'development',
+  apply: 'serve',
+  config: async () => ({ server: await developmentServer() }),
+};
+
+export default defineConfig({
   root: 'renderer',
-  plugins: [vue({ features: { optionsAPI: false } }), notices()],
-  logLevel: 'warn' as const,
-  server: command === 'serve' ? await developmentServer() : undefined,
+  plugins: [vue({ features: { optionsAPI: false } }), notices(), development],
+  logLevel: 'warn',
   build: {
     outDir: '../dist/renderer',
     emptyOutDir: true,
@@ -28,4 +34,4 @@ export default defineConfig(async ({ command }) => ({
     // The first versions with light-dark(), on which the themes rest.
     target: ['chrome123', 'firefox120', 'safari17.5'],
   },
-}));
+});

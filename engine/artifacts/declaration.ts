@@ -3,16 +3,7 @@ import type { BuiltInContext } from './built-in.ts';
 export type Role = 'reader' | 'processor' | 'writer' | 'batchlet' | 'mapper' | 'decider';
 
 /** `input` and `output` are paths: they reach the built-in absolute, and the launcher offers a file picker. */
-export type PropertyType =
-  | 'text'
-  | 'integer'
-  | 'boolean'
-  | 'choice'
-  | 'input'
-  | 'output'
-  | 'formula'
-  | 'sql'
-  | 'arguments';
+type PropertyType = 'text' | 'integer' | 'boolean' | 'choice' | 'input' | 'output' | 'formula' | 'sql' | 'arguments';
 
 export interface PropertyDeclaration {
   type: PropertyType;

@@ -16,7 +16,7 @@ import { propertyOf, settingsOf } from './settings.ts';
 
 const BUILT_INS: ArtifactHome = { folders: [], aliases: {} };
 
-function ownWorkers({ body }: StepWork): ArtifactRef[] {
+export function ownWorkers({ body }: StepWork): ArtifactRef[] {
   if (body.kind === 'chunk') return [body.reader, ...(body.processor ? [body.processor] : []), body.writer];
   return [body.kind === 'batchlet' ? body.batchlet : body.tasklet];
 }

@@ -13,8 +13,13 @@ export interface Shape {
 
 export type Grammar = Record<string, Shape>;
 
-export function each(names: readonly string[], shape: Shape): Grammar {
-  return Object.fromEntries(names.map((name) => [name, shape]));
+// Both dialects have these.
+export const ELEMENTS = ['step', 'flow', 'split', 'decision'];
+export const TRANSITIONS = ['next', 'end', 'fail', 'stop'];
+export const EXCEPTION_LISTS = ['skippable', 'retryable', 'no-rollback'].map((kind) => `${kind}-exception-classes`);
+
+export function each<Entry>(names: readonly string[], entry: Entry): Record<string, Entry> {
+  return Object.fromEntries(names.map((name) => [name, entry]));
 }
 
 export function childOf(element: XmlElement | undefined, name: string): XmlElement | undefined {

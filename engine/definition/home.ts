@@ -1,7 +1,8 @@
 import fs from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import type { ArtifactHome } from '../artifacts/locator.ts';
-import { parseXml, readXml } from './xml.ts';
+import { readXml } from './source-text.ts';
+import { parseXml } from './xml.ts';
 
 /** The job's folder, then the folders above it that a jar or war treats as roots. The last is the package's root. */
 function foldersOf(file: string): string[] {
@@ -9,7 +10,7 @@ function foldersOf(file: string): string[] {
   const meta = parts.lastIndexOf('META-INF');
   const web = parts.lastIndexOf('WEB-INF');
   const ends = [meta, web !== -1 && parts[web + 1] === 'classes' ? web + 2 : -1, web].filter((end) => end > 0);
-  return [...new Set([dirname(file), ...ends.map((end) => parts.slice(0, end).join(sep) || sep)])];
+  return [...new Set([dirname(file), ...ends.map((end) => resolve(parts.slice(0, end).join(sep) + sep))])];
 }
 
 function aliasesIn(folder: string): [id: string, className: string][] {

@@ -2,6 +2,7 @@ import { StepwellError, explainFileError } from '../errors.ts';
 import type { JobDefinition, Problem, XmlElement } from './definition.ts';
 import { homeOf } from './home.ts';
 import { JSL_NAMESPACES } from './jsl/grammar.ts';
+import type { Dialect } from './model.ts';
 import { Sources, realPath } from './sources.ts';
 import { innerJobsIn, isSpring, jobsIn } from './spring/grammar.ts';
 import { withImports } from './spring/imports.ts';
@@ -38,28 +39,29 @@ function checkJslRoot(root: XmlElement): void {
 
 function definitionsIn(file: string, sources: Sources): JobDefinition[] {
   const { root: written, leadingComments } = parseXml(sources.xml(file), file);
-  const dialect = isSpring(written) ? 'spring' : 'jsl';
-  if (dialect === 'jsl') checkJslRoot(written);
+  if (!isSpring(written)) checkJslRoot(written);
   const home = homeOf(file);
-  const root = dialect === 'spring' ? withImports(written, sources, home) : written;
-  const inner = dialect === 'spring' ? innerJobsIn(root) : new Set();
-  // A job that is only imported belongs to its own file, unless this one runs it or does nothing but gather others.
-  const jobs = dialect === 'spring' ? jobsIn(root) : [root];
+  const definition = (job: XmlElement, root: XmlElement, dialect: Dialect): JobDefinition => ({
+    name: nameOf(job),
+    dialect,
+    file,
+    description: descriptionIn([job, root].map((at) => childOf(at, 'description')?.text).concat(leadingComments)),
+    home,
+    sources: sources.read,
+    root,
+  });
+  if (!isSpring(written)) return [definition(written, written, 'jsl')];
+
+  const root = withImports(written, sources, home);
+  const inner = innerJobsIn(root);
+  const jobs = jobsIn(root);
   if (jobs.length > MAX_JOBS)
     throw new StepwellError('too-large', `A file and its imports may hold ${MAX_JOBS} jobs at most. Split it.`, root);
+  // A job that is only imported belongs to its own file, unless this one runs it or does nothing but gather others.
   const gathers = jobs.every(({ place }) => place.file !== file);
   return jobs
     .filter((job) => gathers || job.place.file === file || inner.has(nameOf(job)))
-    .map((job) => ({
-      ...(inner.has(nameOf(job)) && { inner: true }),
-      name: nameOf(job),
-      dialect,
-      file,
-      description: descriptionIn([job, root].map((at) => childOf(at, 'description')?.text).concat(leadingComments)),
-      home,
-      sources: sources.read,
-      root,
-    }));
+    .map((job) => ({ ...(inner.has(nameOf(job)) && { inner: true }), ...definition(job, root, 'spring') }));
 }
 
 /** Reads the jobs of a file. A file whose text is in `sources` is taken from there instead of the disk. */

@@ -38,7 +38,7 @@ export interface Job {
 
 export type Element = Step | Flow | Split | Decision;
 
-interface Routed {
+export interface Routing {
   /** Unique in the job. */
   id: string;
   /** The `next` attribute. */
@@ -52,23 +52,23 @@ export type Transition =
   | { kind: 'next'; on: string; to: string }
   | { kind: 'end' | 'fail' | 'stop'; on: string; exitStatus?: string; restart?: string };
 
-export interface Flow extends Routed {
+export interface Flow extends Routing {
   kind: 'flow';
   elements: Element[];
 }
 
-export interface Split extends Routed {
+export interface Split extends Routing {
   kind: 'split';
   flows: Flow[];
   concurrent: boolean;
 }
 
-export interface Decision extends Routed {
+export interface Decision extends Routing {
   kind: 'decision';
   decider: ArtifactRef;
 }
 
-export interface Step extends Routed {
+export interface Step extends Routing {
   kind: 'step';
   /** 0 is no limit. */
   startLimit: number;
@@ -90,13 +90,13 @@ export interface StepWork {
   collector?: ArtifactRef;
 }
 
-export interface Batchlet {
+interface Batchlet {
   kind: 'batchlet';
   batchlet: ArtifactRef;
 }
 
 /** Spring's `<tasklet ref>`: called until it is finished, one commit each time. */
-export interface Tasklet {
+interface Tasklet {
   kind: 'tasklet';
   tasklet: ArtifactRef;
 }

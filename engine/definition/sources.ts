@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { matches } from '../wildcards.ts';
-import { readBytes, readXml } from './xml.ts';
+import { readBytes, readXml } from './source-text.ts';
 
 export function realPath(file: string): string {
   return fs.existsSync(file) ? fs.realpathSync(file) : resolve(file);

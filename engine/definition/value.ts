@@ -1,5 +1,5 @@
 /** A job parameter's share in a value. */
-export interface Mention {
+interface Mention {
   parameter: string;
   /** The parameter is all of the value, so the value's type is the parameter's. */
   whole: boolean;

@@ -3,7 +3,7 @@ import { basename, dirname, extname, isAbsolute, join, parse, sep } from 'node:p
 import { locate } from '../artifacts/locator.ts';
 import type { Problem } from '../definition/definition.ts';
 import { loadDefinitions } from '../definition/load.ts';
-import { artifactsOf } from '../definition/parameters.ts';
+import { artifactsOf } from '../definition/outline.ts';
 import { explainFileError, Refusal, StepwellError } from '../errors.ts';
 import { targetName } from '../operator/targets.ts';
 import { pathWithin } from './capabilities.ts';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { jobProperties } from '../definition/parameters.ts';
-import { readXml } from '../definition/xml.ts';
+import { jobProperties } from '../definition/outline.ts';
+import { readXml } from '../definition/source-text.ts';
 import { explainFileError, StepwellError } from '../errors.ts';
 import type { FoundJob } from '../operator/job-lookup.ts';
 import type { ExecutionView } from '../operator/views.ts';

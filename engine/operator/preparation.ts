@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import type { DeclaredFile } from '../artifacts/built-in.ts';
 import { declaredFiles } from '../artifacts/declared-files.ts';
 import type { Job, Scope } from '../definition/model.ts';
-import { jobProperties } from '../definition/parameters.ts';
+import { jobProperties } from '../definition/outline.ts';
 import { resolveJob } from '../definition/resolve.ts';
 import { systemPropertiesOf } from '../definition/system-properties.ts';
 import { checkJob } from '../definition/validate.ts';

@@ -1,24 +1,15 @@
+import { whereKnown } from '../artifacts/declared-files.ts';
 import { readerFor } from '../artifacts/formats/by-extension.ts';
-import type { DeclaredFile } from '../artifacts/built-in.ts';
 import { StepwellError } from '../errors.ts';
 import { type Intent, prepare } from '../operator/preparation.ts';
 import { preview } from './previews.ts';
 import { type Source, sourceSchema } from './recipe.ts';
 import type { InputSample } from './views.ts';
 
-function declaredFilesOf(intent: Intent, workingFolder: string): DeclaredFile[] {
-  try {
-    return prepare(intent, workingFolder, Date.now()).files;
-  } catch (error) {
-    // The form may be half filled in, and the file can still be shown.
-    if (error instanceof StepwellError) return [];
-    throw error;
-  }
-}
-
 /** How a job would read one of its inputs: with its reader's settings, or else as the extension suggests. */
 export function launchSource(intent: Intent, workingFolder: string, path: string): Source {
-  const files = declaredFilesOf(intent, workingFolder);
+  // The form may be half filled in, and the file can still be shown.
+  const files = whereKnown(() => prepare(intent, workingFolder, Date.now()).files);
   const declared = files.find(
     (file) => file.direction === 'input' && file.path === path && sourceSchema.shape.reader.safeParse(file.ref).success,
   );

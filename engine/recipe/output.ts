@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { isAbsolute, join } from 'node:path';
+import type { DeclaredFile } from '../artifacts/built-in.ts';
 import { matchingFiles } from '../artifacts/files/globs.ts';
-import { templateParts } from '../artifacts/files/paths.ts';
+import { realPath, templateParts } from '../artifacts/files/paths.ts';
 import { columnById, isWritten, lookupsOf } from './formulas.ts';
 import type { Recipe } from './recipe.ts';
 import type { OutputPlan, RecipeProblem } from './views.ts';
@@ -73,17 +74,20 @@ export async function planOutput(recipe: Recipe): Promise<OutputPlan> {
   };
   const replaces = (await Promise.all(outputsOf(recipe).map(existing))).flat();
   const read = [...(await inputFiles(recipe.input)), ...lookupsOf(recipe).map(({ file }) => file)];
-  const identity = (path: string): string => (fs.existsSync(path) ? fs.realpathSync.native(path) : path);
-  const inputs = new Set(replaces.length > 0 ? read.map(identity) : []);
-  const victim = replaces.find((path) => inputs.has(identity(path)));
+
+  const inputs = new Set(replaces.length > 0 ? read.map((path) => realPath(path)) : []);
+  const victim = replaces.find((path) => inputs.has(realPath(path)));
   if (victim) problems.push({ about: 'fileName', message: `This would replace ${victim}, which the job reads.` });
   return { ...plan, replaces };
 }
 
 export function inputFiles({ path, outputs = [] }: Recipe['input']): Promise<string[]> {
-  const written = outputs.map((output) => ({ step: '', ref: '', path: output, settings: {} }));
-  return matchingFiles(
-    path,
-    written.map((file) => ({ ...file, direction: 'output' })),
-  );
+  const written = outputs.map((output): DeclaredFile => ({
+    step: '',
+    ref: '',
+    direction: 'output',
+    path: output,
+    settings: {},
+  }));
+  return matchingFiles(path, written);
 }

@@ -1,7 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { Refusal, StepwellError } from '../errors.ts';
 import { installedFile } from '../installation.ts';
-import { endProcessGroup } from '../runner/process-group.ts';
 import type { PreviewCalls, PreviewReply } from './preview/previewer.ts';
 import { clearScratch } from './preview/scratch.ts';
 
@@ -13,14 +12,11 @@ const KEEP_IDLE_MS = 300_000;
 let idle: { child: ChildProcess; timer: NodeJS.Timeout } | undefined;
 const busy = new Map<ChildProcess, { asker: string | undefined; fail(error: Error): void }>();
 
-function end(child: ChildProcess): void {
-  if (child.pid !== undefined) endProcessGroup(child.pid);
-}
-
 function start(): ChildProcess {
   const child = fork(installedFile('dist', 'node', 'previewer.cjs'), [String(process.pid)], {
     execArgv: [],
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    // A group of its own, which its watchdog ends when the host has gone.
     detached: process.platform !== 'win32',
   });
   const gone = (): void => {
@@ -44,8 +40,8 @@ function take(): ChildProcess {
 }
 
 function rest(child: ChildProcess): void {
-  if (idle) return end(child);
-  idle = { child, timer: setTimeout(() => end(take()), KEEP_IDLE_MS).unref() };
+  if (idle) return void child.kill('SIGKILL');
+  idle = { child, timer: setTimeout(() => take().kill('SIGKILL'), KEEP_IDLE_MS).unref() };
 }
 
 /** Starts a previewer ahead of the first question. */
@@ -76,7 +72,7 @@ export function preview<Name extends keyof PreviewCalls>(
     }
     function fail(error: Error): void {
       settle();
-      end(child);
+      child.kill('SIGKILL');
       reject(error);
     }
     busy.set(child, { asker, fail });

@@ -92,7 +92,6 @@ export type Source = z.infer<typeof sourceSchema>;
 export type Recipe = z.infer<typeof recipeSchema>;
 export type RecipeColumn = Recipe['columns'][number];
 export type FileColumn = z.infer<typeof fileColumn>;
-export type FormulaColumn = z.infer<typeof formulaColumn>;
 export type LookupColumn = z.infer<typeof lookupColumn>;
 export type RowFilter = z.infer<typeof filter>;
 export type Total = z.infer<typeof total>;

@@ -1,15 +1,6 @@
 import type { FileColumn, Recipe } from './recipe.ts';
 
-export type {
-  FileColumn,
-  FormulaColumn,
-  LookupColumn,
-  Recipe,
-  RecipeColumn,
-  RowFilter,
-  Source,
-  Total,
-} from './recipe.ts';
+export type { FileColumn, LookupColumn, Recipe, RecipeColumn, RowFilter, Source, Total } from './recipe.ts';
 
 export interface SampledFile {
   path: string;

@@ -6,7 +6,6 @@
 // Every request carries the header `X-Stepwell: 1`, and on loopback `Authorization: Bearer <token>` too. EventSource
 // can send neither, so read the feed with `fetch`.
 
-export type { Dialect } from '../../engine/definition/model.ts';
 export type * from '../../engine/library/views.ts';
 export type * from '../../engine/operator/requests.ts';
 export type * from '../../engine/operator/views.ts';
@@ -14,7 +13,6 @@ export type * from '../../engine/recipe/views.ts';
 export type * from '../../engine/runtime/executions.ts';
 export type { DesktopBridge, DesktopMenu, DesktopOperations, PathRequest } from './app/desktop.ts';
 export type * from './app/views.ts';
-export type { Client } from './client.ts';
 export type { ErrorBody } from './error-body.ts';
 export type { InputOf, OutputOf } from './operation.ts';
-export type { Input, OperationName, Operations, Output } from './operations.ts';
+export type { Input, Operations } from './operations.ts';

@@ -1,8 +1,11 @@
 import type { Command } from './command.ts';
-import { history, log, rejects, show } from './commands/history.ts';
-import { exportPackage, importPackage, jobs, remove, samples, skeletons, trust } from './commands/library.ts';
+import { history, show } from './commands/history.ts';
+import { jobs } from './commands/jobs.ts';
+import { exportPackage, importPackage, remove, samples, skeletons, trust } from './commands/library.ts';
+import { log } from './commands/log.ts';
 import { newJob } from './commands/new.ts';
 import { presets } from './commands/presets.ts';
+import { rejects } from './commands/rejects.ts';
 import { report } from './commands/report.ts';
 import { abandon, restart, run, stop } from './commands/runs.ts';
 import { ui } from './commands/ui.ts';

@@ -1,7 +1,8 @@
 import type { DryRunView } from '../../engine/operator/views.ts';
 import type { StepTrial } from '../../engine/runtime/executions.ts';
 import { located } from '../../engine/errors.ts';
-import { counted, table } from './text.ts';
+import { counted } from '../../engine/wording.ts';
+import { table } from './text.ts';
 
 const WIDEST_CELL = 40;
 

@@ -1,8 +1,9 @@
 import type { UsedFile } from '../../engine/instance/files.ts';
 import type { ExecutionView, StepView } from '../../engine/operator/views.ts';
 import { BEFORE_FIRST, type Failure, isRunning, sumOf } from '../../engine/runtime/executions.ts';
+import { byteSize, counted, duration, figure, localTime } from '../../engine/wording.ts';
 import type { Session } from './session.ts';
-import { byteSize, counted, duration, figure, localTime, table } from './text.ts';
+import { table } from './text.ts';
 
 const MOST_LISTED = 10;
 

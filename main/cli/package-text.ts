@@ -1,6 +1,6 @@
 import type { PackageView, Problem } from '../../engine/library/views.ts';
+import { counted } from '../../engine/wording.ts';
 import type { Session } from './session.ts';
-import { counted } from './text.ts';
 
 const SHOWN_EXAMPLES = 6;
 

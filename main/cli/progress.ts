@@ -1,8 +1,9 @@
 import { SingleBar } from 'cli-progress';
 import type { ExecutionView } from '../../engine/operator/views.ts';
 import { isRunning, sumOf } from '../../engine/runtime/executions.ts';
+import { counted, duration, figure } from '../../engine/wording.ts';
 import type { Client } from '../api/client.ts';
-import { counted, duration, figure, inert } from './text.ts';
+import { inert } from './text.ts';
 
 const WIDTH = 20;
 

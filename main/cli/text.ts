@@ -1,7 +1,5 @@
 import { figure } from '../../engine/wording.ts';
 
-export { byteSize, counted, duration, figure, localTime } from '../../engine/wording.ts';
-
 /** Users' data may hold escape sequences, which a terminal would obey. */
 export function inert(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, (character) => (character === '\r' ? '' : '\uFFFD'));

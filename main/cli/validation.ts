@@ -4,6 +4,7 @@ import { glob } from 'tinyglobby';
 import { type Validation, validateFile } from '../../engine/definition/validate.ts';
 import { noJobs, problemFrom, validateArchive, validateFolder } from '../../engine/library/checks.ts';
 import { looksLikeJob } from '../../engine/library/layout.ts';
+import { isArchive } from '../../engine/library/staging.ts';
 
 /** The folder as a package, and then whatever other jobs lie below it. */
 async function validateTree(folder: string): Promise<Validation[]> {
@@ -19,5 +20,5 @@ async function validateTree(folder: string): Promise<Validation[]> {
 /** A job file, a folder or an archive. */
 export async function validatePath(path: string): Promise<Validation[]> {
   if (fs.existsSync(path) && fs.statSync(path).isDirectory()) return validateTree(path);
-  return /\.(zip|jar|war)$/i.test(path) ? validateArchive(path) : [validateFile(path)];
+  return isArchive(path) ? validateArchive(path) : [validateFile(path)];
 }

@@ -7,6 +7,8 @@ import type { Desktop, PathRequest } from '../api/app/desktop.ts';
 async function pickPath(parent: BrowserWindow, request: PathRequest): Promise<string | null> {
   const { kind, title, folder = process.cwd(), name = '', extensions } = request;
   const filters = extensions && kind !== 'folder' ? [{ name: extensions.join(', '), extensions }] : [];
+  // Unlike the folder browser, a native dialog will not take a name that its filter hides.
+  if (filters.length > 0 && kind === 'open') filters.push({ name: 'All files', extensions: ['*'] });
   const options = { title, defaultPath: join(folder, name), filters };
   if (kind === 'save') {
     const properties = ['createDirectory' as const, 'showOverwriteConfirmation' as const];
@@ -27,7 +29,8 @@ async function printToPdf(html: string): Promise<Uint8Array> {
     return await printer.webContents.printToPDF({ pageSize, printBackground: true });
   } finally {
     printer.destroy();
-    await fs.rm(folder, { recursive: true, force: true });
+    // Windows keeps the file until the page's process has let go of it.
+    await fs.rm(folder, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 

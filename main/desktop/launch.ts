@@ -3,10 +3,18 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { installedFile } from '../../engine/installation.ts';
 
-/** Where the app's relative paths start. The folder that it was started in means nothing to its user. */
-export function documentsFolder(): string {
-  const documents = join(homedir(), 'Documents');
-  return fs.existsSync(documents) ? documents : homedir();
+/**
+ * Where the app's relative paths start: the folder that it was started in means nothing to its user. Documents may be
+ * missing, and macOS lets its user deny access to it.
+ */
+export function documentsFolder(find = (): string => join(homedir(), 'Documents')): string {
+  try {
+    const documents = find();
+    fs.opendirSync(documents).closeSync();
+    return documents;
+  } catch {
+    return homedir();
+  }
 }
 
 /** The arguments that name files, made absolute. Unless the app is packed, its own script is among them. */

@@ -26,7 +26,8 @@ async function start(): Promise<void> {
   // Linux has no defaults for it.
   app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: packageJson.version });
   const workspace = workspaceFolder();
-  process.chdir(documentsFolder());
+  // The system knows where it is when it has another name, or has been moved to OneDrive.
+  process.chdir(documentsFolder(() => app.getPath('documents')));
   const connection = await connect(workspace, { keepSpare: true });
   const { frame } = (window = new AppWindow(() => connection.heldRuns().length));
   protocol.handle(SCHEME, createAppHandler(connection, desktopOperations(electronDesktop(frame))));

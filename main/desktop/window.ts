@@ -6,6 +6,7 @@ import { menuBar } from './menu-bar.ts';
 export const SCHEME = 'stepwell';
 
 const PERMISSIONS = ['notifications', 'clipboard-sanitized-write'];
+const BEYOND_RELOADING = ['clean-exit', 'launch-failed', 'integrity-failure'];
 
 /** The app's one window. Closing it quits. */
 export class AppWindow {
@@ -41,7 +42,7 @@ export class AppWindow {
     });
     // Runs go on in the host, so a new page picks up where the dead one was.
     webContents.on('render-process-gone', (_, { reason }) => {
-      if (reason === 'crashed' || reason === 'oom') setImmediate(() => webContents.reload());
+      if (!BEYOND_RELOADING.includes(reason)) setImmediate(() => webContents.isDestroyed() || webContents.reload());
     });
     webContents.on('will-prevent-unload', (event) => {
       const question = { message: 'A job has changes that are not saved.', buttons: ['Cancel', 'Discard them'] };

@@ -3,8 +3,9 @@ import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { loadDefinitions } from '../../engine/definition/load.ts';
 import { resolveJob } from '../../engine/definition/resolve.ts';
+import { MAX_FILE_BYTES } from '../../engine/definition/source-text.ts';
 import { systemPropertiesOf } from '../../engine/definition/system-properties.ts';
-import { MAX_DEPTH, MAX_FILE_BYTES } from '../../engine/definition/xml.ts';
+import { MAX_DEPTH } from '../../engine/definition/xml.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { definitionOf, jobOf, jsl, problemsOf, properties, step } from './jobs.ts';
 

@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { loadDefinitions } from '../../engine/definition/load.ts';
-import { artifactsOf, findParameters, jobProperties } from '../../engine/definition/parameters.ts';
+import { artifactsOf, jobProperties } from '../../engine/definition/outline.ts';
+import { findParameters } from '../../engine/definition/parameters.ts';
 import { resolveJob } from '../../engine/definition/resolve.ts';
+import { pathOfResource } from '../../engine/definition/spring/resources.ts';
 import { validateFile } from '../../engine/definition/validate.ts';
 import { capabilitiesOf } from '../../engine/library/capabilities.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -209,6 +211,18 @@ test('beans that double at each level are read in linear time', () => {
     (_, n) => `<b:bean id="b${n}" class="B" p:left-ref="b${n + 1}" p:right-ref="b${n + 1}"/>`,
   );
   expect(artifactsOf(definitionOf(withBean(bean('p:all-ref="b0"'), ...levels)))).toHaveLength(42);
+});
+
+test.each([
+  ['file:in/50%20.csv', 'in/50%20.csv'],
+  ['file:///in/my%20orders.csv', '/in/my orders.csv'],
+  ['file:///in/100%.csv', '/in/100%.csv'],
+  ['file:///in/part-?.csv', '/in/part-?.csv'],
+  ['file:///in/order#1.csv', '/in/order#1.csv'],
+  ['file:/C:/in/a.csv', 'C:/in/a.csv'],
+  ['file:///C:/in/a.csv', 'C:/in/a.csv'],
+])('the resource %s is the path %s', (location, path) => {
+  expect(pathOfResource(location, { folders: [], aliases: {} })).toBe(path);
 });
 
 describe('imports and placeholders', () => {

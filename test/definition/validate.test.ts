@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { loadDefinitions } from '../../engine/definition/load.ts';
-import { artifactsOf, findParameters, jobProperties } from '../../engine/definition/parameters.ts';
+import { artifactsOf, jobProperties } from '../../engine/definition/outline.ts';
+import { findParameters } from '../../engine/definition/parameters.ts';
 import { checkJob, validateFile } from '../../engine/definition/validate.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { definitionOf, jsl, parameter, problemsOf, properties, property, step } from './jobs.ts';

@@ -1,10 +1,12 @@
 // What the desktop does without Electron's help. smoke.test.ts drives the real window, where there is one.
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { desktopOperations } from '../../main/api/app/desktop.ts';
 import { perform } from '../../main/api/operation.ts';
+import { documentsFolder } from '../../main/desktop/launch.ts';
 import { menuBar } from '../../main/desktop/menu-bar.ts';
 import { BUSY, IDLE, stopRunsAndClose, watchActivity } from '../../main/desktop/runs.ts';
 import { connect } from '../../main/server/connection.ts';
@@ -63,6 +65,12 @@ test('only data files are opened; a script that a job wrote is shown in its fold
   await box.run('task.xml');
   await call('savePdf', { executionId: 1, file: box.path('printed') });
   expect(box.read('printed')).toContain('<title>task, run 1</title>');
+});
+
+test('relative paths start in Documents, or at home where that cannot be had', () => {
+  const box = sandbox();
+  expect(documentsFolder(() => box.folder)).toBe(box.folder);
+  expect(documentsFolder(() => box.path('gone'))).toBe(homedir());
 });
 
 test("the menu bar holds the page's commands among each system's own", () => {

@@ -10,13 +10,13 @@ import { codeJob, copyJob, given, jobOf, TELLTALE, zipOf } from './support.ts';
 test('a package exported from one workspace imports into another, and runs by name once trusted', async () => {
   const from = sandbox({ 'tools/hello.xml': codeJob(), 'tools/artifacts/Hello.ts': TELLTALE });
   await from.stepwell('import', 'tools', '--trust');
-  expect((await from.json('export', 'hello', 'sent.zip')).code).toBe(0);
+  expect((await from.json('export', 'hello', 'sent.stepwell')).code).toBe(0);
 
-  const to = sandbox({ 'sent.zip': from.bytes('sent.zip') });
-  expect((await to.json('validate', 'sent.zip')).body).toEqual([
-    { file: join('sent.zip', 'hello.xml'), jobs: ['hello'], problems: [] },
+  const to = sandbox({ 'sent.stepwell': from.bytes('sent.stepwell') });
+  expect((await to.json('validate', 'sent.stepwell')).body).toEqual([
+    { file: join('sent.stepwell', 'hello.xml'), jobs: ['hello'], problems: [] },
   ]);
-  const { stdout } = await to.stepwell('import', 'sent.zip');
+  const { stdout } = await to.stepwell('import', 'sent.stepwell');
   expect(stdout).toMatch(/Run its own code.*artifacts\/Hello\.ts\n.*stepwell trust tools/);
   expect(await to.json('run', 'hello')).toMatchObject({ code: 2, body: { error: { code: 'untrusted' } } });
   expect((await to.json('run', 'hello', '--dry-run')).body.error.code).toBe('untrusted');

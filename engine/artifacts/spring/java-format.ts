@@ -1,3 +1,4 @@
+import { EOL } from 'node:os';
 import { ConversionError } from '../../errors.ts';
 import { readDate, whyNotDate } from '../../rows/dates.ts';
 import { readNumber, whyNotNumber } from '../../rows/numbers.ts';
@@ -66,7 +67,7 @@ export function compileFormat(format: string, locale = 'en'): (values: readonly 
   let [ordinary, last] = [0, 0];
   const pieces = [...format.matchAll(PIECES)].map(([text, position, flags, size, precision, conversion]) => {
     if (conversion === undefined) return text;
-    if (conversion === 'n' || conversion === '%') return conversion === 'n' ? '\n' : '%';
+    if (conversion === 'n' || conversion === '%') return conversion === 'n' ? EOL : '%';
     const index = (last = position ? Number(position) - 1 : flags.includes('<') ? last : ordinary++);
     const width = Number(size);
     const whole = conversion === 'd';

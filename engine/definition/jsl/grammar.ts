@@ -1,13 +1,10 @@
 import type { XmlElement } from '../definition.ts';
-import { type Grammar, checkShape, each } from '../grammar.ts';
+import { checkShape, each, ELEMENTS, EXCEPTION_LISTS, type Grammar, TRANSITIONS } from '../grammar.ts';
 import type { Reading } from '../reading.ts';
 
 export const JSL_NAMESPACES = ['https://jakarta.ee/xml/ns/jakartaee', 'http://xmlns.jcp.org/xml/ns/javaee', ''];
-export const ELEMENTS = ['step', 'flow', 'split', 'decision'];
-export const TRANSITIONS = ['next', 'end', 'fail', 'stop'];
 
 const PARTITION_ARTIFACTS = ['collector', 'analyzer', 'reducer'];
-const EXCEPTION_LISTS = ['skippable', 'retryable', 'no-rollback'].map((kind) => `${kind}-exception-classes`);
 const ARTIFACTS = ['listener', 'batchlet', 'reader', 'processor', 'writer', 'checkpoint-algorithm', 'mapper'];
 
 /** The standard's schema, widened by rules D2 to D6 and D8: children may stand in any order. */

@@ -1,14 +1,12 @@
 import type { XmlElement } from '../definition.ts';
-import { childOf, childrenOf } from '../grammar.ts';
-import type { Element, Flow, Job, Step, Transition } from '../model.ts';
+import { childOf, childrenOf, ELEMENTS, TRANSITIONS } from '../grammar.ts';
+import type { Element, Flow, Job, Routing, Step, Transition } from '../model.ts';
 import { Reading, filled } from '../reading.ts';
 import { type Route, checkIds, checkTargets, idOf } from '../routes.ts';
 import type { Value } from '../value.ts';
-import { ELEMENTS, TRANSITIONS, checkGrammar } from './grammar.ts';
+import { checkGrammar } from './grammar.ts';
 import { readArtifact, readListeners, readPartitioning, readWork } from './step.ts';
 import { Substitution } from './substitution.ts';
-
-type Routing = Pick<Element, 'id' | 'next' | 'transitions' | 'place'>;
 
 /** Reads a job's elements, and keeps the routes between them for checking once all are known. */
 class ElementReader {

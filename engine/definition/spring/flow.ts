@@ -1,16 +1,13 @@
 import type { XmlElement } from '../definition.ts';
-import { childrenOf } from '../grammar.ts';
-import type { Element, Flow, LateScope, Step, StepWork, Transition } from '../model.ts';
+import { childrenOf, ELEMENTS, TRANSITIONS } from '../grammar.ts';
+import type { Element, Flow, LateScope, Routing, Step, StepWork, Transition } from '../model.ts';
 import { Reading } from '../reading.ts';
 import { type Route, idOf } from '../routes.ts';
 import { refElement } from './bean-definition.ts';
-import { ELEMENTS, TRANSITIONS } from './grammar.ts';
 import { StepSettings } from './step-settings.ts';
 import { StepReader, isConcurrent } from './step.ts';
 import { bySpecificity, checkReachable } from './transitions.ts';
 import { Wiring } from './wiring.ts';
-
-type Routing = Pick<Element, 'id' | 'next' | 'transitions' | 'place'>;
 
 /** Reads the elements of one job, and keeps the routes between them for checking once all are known. */
 export class FlowReader {

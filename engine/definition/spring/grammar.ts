@@ -1,5 +1,5 @@
 import type { XmlElement } from '../definition.ts';
-import { type Grammar, checkShape, each } from '../grammar.ts';
+import { checkShape, each, ELEMENTS, EXCEPTION_LISTS, type Grammar, TRANSITIONS } from '../grammar.ts';
 import type { Reading } from '../reading.ts';
 
 const SCHEMA = 'http://www.springframework.org/schema/';
@@ -48,8 +48,6 @@ export function innerJobsIn(root: XmlElement): Set<string> {
   return new Set(all.flatMap(({ name, attributes }) => (name === 'job' && attributes.ref?.trim()) || []));
 }
 
-export const ELEMENTS = ['step', 'flow', 'split', 'decision'];
-export const TRANSITIONS = ['next', 'end', 'fail', 'stop'];
 export const COLLECTIONS = ['list', 'set', 'array'];
 export const VALUES = [
   'bean',
@@ -88,7 +86,6 @@ export const LISTENER_METHODS: Record<string, string> = {
 };
 
 export const CHUNK_BEANS = ['reader', 'processor', 'writer', 'skip-policy', 'retry-policy'];
-export const EXCEPTION_LISTS = ['skippable', 'retryable', 'no-rollback'].map((kind) => `${kind}-exception-classes`);
 
 const BEAN = ['bean', 'ref'];
 const STEP_CONTENT = ['description', 'tasklet', 'partition', 'job', 'flow', 'listeners'];

@@ -9,7 +9,7 @@ import { parseXml } from '../xml.ts';
 import { is, isActive, isSpring, shortcutOf } from './grammar.ts';
 import { isAddress, pathOfResource } from './resources.ts';
 
-export const MAX_FILES = 200;
+const MAX_FILES = 200;
 
 /** Those that only say what to do about something missing, or that change nothing here. */
 const PLACEHOLDER_SETTINGS = [

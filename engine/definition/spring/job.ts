@@ -6,6 +6,7 @@ import { checkIds, checkTargets, idOf } from '../routes.ts';
 import { OPEN } from '../value.ts';
 import { contentOf, refElement } from './bean-definition.ts';
 import { Container, MAX_NESTING } from './container.ts';
+import { checkFile } from './file-checks.ts';
 import { FlowReader } from './flow.ts';
 import { jobsIn } from './grammar.ts';
 import { readListener } from './listeners.ts';
@@ -81,7 +82,7 @@ const files = new WeakMap<XmlElement, { container: Container; problems: Problem[
 function fileOf({ root, home }: JobDefinition): { container: Container; problems: Problem[] } {
   if (!files.has(root)) {
     const [container, reading] = [new Container(root, home), new Reading(null)];
-    container.check(reading);
+    checkFile(root, reading);
     files.set(root, { container, problems: reading.problems });
   }
   return files.get(root)!;

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { unescape } from 'node:querystring';
 import type { ArtifactHome } from '../../artifacts/locator.ts';
 
 const CLASSPATH = /^classpath\*?:\/*/;
@@ -20,8 +20,10 @@ export function isAddress(location: string): boolean {
   return /^[a-z][a-z\d+.-]+:\/\//i.test(location) && !/^(file|classpath)/i.test(location);
 }
 
-export function withoutFilePrefix(location: string): string {
-  return /^file:(\/\/\/|\/[a-z]:)/i.test(location) ? fileURLToPath(location) : location.replace(/^file:/i, '');
+/** Not read as a URL, in which `?` would start a query, `#` a fragment, and a lone `%` would be an error. */
+function withoutFilePrefix(location: string): string {
+  const [, path] = /^file:(?:\/\/)?\/([a-z]:.*)$/is.exec(location) ?? /^file:\/\/(\/.*)$/is.exec(location) ?? [];
+  return path ? unescape(path) : location.replace(/^file:/i, '');
 }
 
 /** The path or pattern that one of Spring's resource locations stands for. Without a prefix it stays as it is. */

@@ -1,8 +1,8 @@
 import type { XmlElement } from '../definition.ts';
-import { childOf, childrenOf } from '../grammar.ts';
+import { childOf, childrenOf, EXCEPTION_LISTS } from '../grammar.ts';
 import type { Reading } from '../reading.ts';
 import type { Container } from './container.ts';
-import { CHUNK_BEANS, EXCEPTION_LISTS } from './grammar.ts';
+import { CHUNK_BEANS } from './grammar.ts';
 
 export type StepKind = 'chunk' | 'tasklet' | 'partition' | 'job' | 'flow';
 

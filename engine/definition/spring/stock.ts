@@ -1,3 +1,4 @@
+import { each } from '../grammar.ts';
 import type { ArtifactRole } from '../reading.ts';
 
 // What Spring's own classes take. They are known by their simple names, which Spring Batch 4, 5 and 6 share.
@@ -61,10 +62,6 @@ function adapter(role: ArtifactRole): Stock {
 
 function holding(role: Stock['role'], name: string, kind: Kind, others: Record<string, Kind> = {}): Stock {
   return { role, properties: { [name]: kind, ...others }, required: [name], constructors: [[name]] };
-}
-
-function each(names: string[], stock: Stock): Record<string, Stock> {
-  return Object.fromEntries(names.map((name) => [name, stock]));
 }
 
 const FILES: Record<string, Stock> = {
@@ -223,10 +220,9 @@ const STEPS: Record<string, Stock> = {
       workingDirectory: 'text',
       environmentParams: 'texts',
       systemProcessExitCodeMapper: setting,
-      ...Object.fromEntries(
-        ['terminationCheckInterval', 'interruptOnCancel', 'taskExecutor', 'jobExplorer', 'jobRepository'].map(
-          (name) => [name, 'unused'],
-        ),
+      ...each(
+        ['terminationCheckInterval', 'interruptOnCancel', 'taskExecutor', 'jobExplorer', 'jobRepository'],
+        'unused',
       ),
     },
     required: ['command'],

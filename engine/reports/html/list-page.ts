@@ -1,7 +1,7 @@
 import { counted } from '../../wording.ts';
 import type { ListReport } from '../model.ts';
 import { accountFigures, outcomesText } from '../phrases.ts';
-import { activity } from './charts.ts';
+import { activity } from './activity.ts';
 import { type Content, excerpt, markup, remark, section, table } from './markup.ts';
 import {
   ACCOUNT_HEADINGS,

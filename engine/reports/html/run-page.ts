@@ -1,7 +1,6 @@
 import { byteSize, counted, figure, localTime } from '../../wording.ts';
 import type { Attempt, Cause, RunReport } from '../model.ts';
 import { accountFigures, givenValues, passedOverText } from '../phrases.ts';
-import { timeline } from './charts.ts';
 import { type Content, excerpt, markup, remark, section, table } from './markup.ts';
 import {
   ACCOUNT_HEADINGS,
@@ -15,6 +14,7 @@ import {
   omitted,
   reasonsSection,
 } from './parts.ts';
+import { timeline } from './timeline.ts';
 
 const SHOWN_FILES = 200;
 const LONGEST_MESSAGE = 2000;

@@ -7,6 +7,7 @@ import type { Client } from '../client.ts';
 import { operation } from '../operation.ts';
 import { reportSubject } from '../operations/reports.ts';
 import { pathFacts } from './folders.ts';
+import { theme } from './preferences.ts';
 
 const pathRequest = z.object({
   kind: z.enum(['open', 'save', 'folder']),
@@ -28,7 +29,7 @@ export interface Desktop {
   open(path: string): Promise<boolean>;
   reveal(path: string): void;
   printToPdf(html: string): Promise<Uint8Array>;
-  setTheme(theme: 'system' | 'light' | 'dark'): void;
+  setTheme(chosen: z.output<typeof theme>): void;
 }
 
 export interface DesktopMenu {
@@ -72,9 +73,7 @@ export function desktopOperations(desktop: Desktop) {
       const pdf = await desktop.printToPdf((await client.call('previewReport', subject)).html);
       await publishFile(file, (draft) => fs.writeFile(draft, pdf));
     }),
-    setTheme: operation(z.object({ theme: z.enum(['system', 'light', 'dark']) }), ({ theme }, _client: Client) =>
-      desktop.setTheme(theme),
-    ),
+    setTheme: operation(z.object({ theme }), (chosen, _client: Client) => desktop.setTheme(chosen.theme)),
   };
 }
 

@@ -1,20 +1,8 @@
+import { ownWorkers, whereKnown } from '../../../engine/artifacts/declared-files.ts';
 import type { JobDefinition } from '../../../engine/definition/definition.ts';
-import type { ArtifactRef, Element, Step } from '../../../engine/definition/model.ts';
+import type { Element } from '../../../engine/definition/model.ts';
 import { readJob } from '../../../engine/definition/resolve.ts';
-import { StepwellError } from '../../../engine/errors.ts';
 import type { DiagramNode, DiagramRoute } from './views.ts';
-
-function workOf(step: Step): (ArtifactRef | undefined)[] {
-  try {
-    const { body } = step.bind({});
-    if (body.kind === 'chunk') return [body.reader, body.processor, body.writer];
-    return [body.kind === 'batchlet' ? body.batchlet : body.tasklet];
-  } catch (error) {
-    // A step that is wrong is still drawn, and the job's problems say what is wrong with it.
-    if (error instanceof StepwellError) return [];
-    throw error;
-  }
-}
 
 function routesOf({ transitions, next }: Element): DiagramRoute[] {
   const routes = transitions.map((transition): DiagramRoute => ({
@@ -26,11 +14,13 @@ function routesOf({ transitions, next }: Element): DiagramRoute[] {
 
 function nodeOf(element: Element): DiagramNode {
   const { id, kind } = element;
-  const artifacts = kind === 'step' ? workOf(element) : kind === 'decision' ? [element.decider] : [];
+  // A step that is wrong is still drawn, and the job's problems say what is wrong with it.
+  const artifacts =
+    kind === 'step' ? whereKnown(() => ownWorkers(element.bind({}))) : kind === 'decision' ? [element.decider] : [];
   return {
     id,
     kind,
-    artifacts: artifacts.flatMap((artifact) => artifact?.ref || []),
+    artifacts: artifacts.flatMap((artifact) => artifact.ref || []),
     partitioned: kind === 'step' && element.partitioning !== undefined,
     routes: routesOf(element),
     children: (kind === 'flow' ? element.elements : kind === 'split' ? element.flows : []).map(nodeOf),

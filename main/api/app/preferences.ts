@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { replaceFile } from '../../../engine/storage/disk.ts';
 
+export const theme = z.enum(['system', 'light', 'dark']);
+
 export const preferenceFields = {
-  theme: z.optional(z.enum(['system', 'light', 'dark'])),
+  theme: z.optional(theme),
   lastFolder: z.optional(z.string()),
 };
 

@@ -1,16 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { InvalidArgumentError, Option } from 'commander';
-import { located } from '../../../engine/errors.ts';
+import { sep } from 'node:path';
 import type { HistoryFilter } from '../../../engine/operator/requests.ts';
 import type { ExecutionView } from '../../../engine/operator/views.ts';
-import { isRunning, type Reject, sumOf } from '../../../engine/runtime/executions.ts';
-import { countOption, executionIdOf, timeOption } from '../arguments.ts';
+import { sumOf } from '../../../engine/runtime/executions.ts';
+import { figure, localTime } from '../../../engine/wording.ts';
+import { countOption, executionIdOf } from '../arguments.ts';
 import type { Command } from '../command.ts';
 import { elapsed, parameterWords, printExecution, statusWord } from '../execution-text.ts';
+import { filterOf, type FilterOptions, filterOptions } from '../history-filter.ts';
 import type { Session } from '../session.ts';
-import { counted, figure, localTime, table } from '../text.ts';
+import { table } from '../text.ts';
 
-const STATUSES = ['COMPLETED', 'FAILED', 'INTERRUPTED', 'STOPPED', 'ABANDONED', 'STARTING', 'STARTED', 'STOPPING'];
 const ON_A_SCREEN = 20;
 const PAGE = 500;
 
@@ -41,7 +40,9 @@ async function* executions(
 
 function historyRow(view: ExecutionView): (string | number)[] {
   const { account } = sumOf(view.steps);
-  const given = parameterWords(view).map((word) => word.replace(`=${view.workingFolder}/`, '=').replaceAll('\n', ' '));
+  const given = parameterWords(view).map((word) =>
+    word.replace(`=${view.workingFolder}${sep}`, '=').replaceAll('\n', ' '),
+  );
   const { executionId, jobName, createTime } = view;
   const figures = [account.written, account.rejected];
   return [
@@ -55,25 +56,7 @@ function historyRow(view: ExecutionView): (string | number)[] {
   ];
 }
 
-export function filterOptions(): Option[] {
-  return [
-    new Option('--job <name>', 'only this job'),
-    new Option('--status <status>', `only one of ${STATUSES.join(', ').toLowerCase()}`).argParser((word) => {
-      if (STATUSES.includes(word.toUpperCase())) return word.toUpperCase();
-      throw new InvalidArgumentError(`It takes one of ${STATUSES.join(', ')}.`);
-    }),
-    timeOption('--since <when>', 'from this date or age on: 2026-01-31, yesterday, 7d'),
-    timeOption('--until <when>', 'up to and including this date', 'end'),
-    new Option('--text <words>', 'only those whose parameters, failures or notes hold these words'),
-  ];
-}
-
-export type HistoryOptions = Pick<HistoryFilter, 'job' | 'status' | 'text' | 'limit' | 'offset'> & {
-  since?: number;
-  until?: number;
-};
-
-export const history: Command<HistoryOptions> = {
+export const history: Command<FilterOptions> = {
   usage: 'history',
   summary: 'List executions, newest first',
   options: [
@@ -82,8 +65,8 @@ export const history: Command<HistoryOptions> = {
     countOption('--offset <n>', 'pass over this many first'),
   ],
   examples: ['stepwell history --job orders --status failed --since 7d'],
-  async run(session, _, { since: from, until: to, ...options }) {
-    const filter = { ...options, from, to };
+  async run(session, _, options) {
+    const filter = filterOf(options);
     if (session.json) return session.printList(executions(session, filter));
     const { executions: views, total } = await session.call('history', { limit: ON_A_SCREEN, ...filter });
     const heading = ['Execution', 'Status', 'Job', 'Started', 'Took', 'Written', 'Rejected', 'Parameters'];
@@ -93,70 +76,4 @@ export const history: Command<HistoryOptions> = {
       return table([heading, ...views.map(historyRow)]) + (more > 0 ? `\n${figure(more)} more; see --limit.` : '');
     });
   },
-};
-
-async function* firstOf<Item>(items: AsyncIterable<Item>, limit: number): AsyncGenerator<Item> {
-  let left = limit;
-  for await (const item of items) {
-    if (left-- === 0) return;
-    yield item;
-  }
-}
-
-function rejectText({ step, file, line, reason, raw }: Reject): string {
-  return `${located(reason, { file: file ?? `step "${step}"`, line: line ?? undefined })}\n    ${raw}`;
-}
-
-async function saveRejects(
-  session: Session,
-  executionId: number,
-  step: string | undefined,
-  out: string | true,
-): Promise<void> {
-  const saved = await session.call('exportRejects', { executionId, step, file: out === true ? undefined : out });
-  const lines = saved.map(({ file, rows }) => `Saved ${counted(rows, 'rejected row')} as ${file}`);
-  session.print(saved, () => lines.join('\n') || 'No row was rejected, so nothing was saved.');
-}
-
-export const rejects: Command<{ step?: string; limit?: number; offset?: number; out?: string | true }> = {
-  usage: 'rejects <execution>',
-  summary: 'List the rows that an execution and its other attempts set aside, and why',
-  options: [
-    new Option('--step <name>', 'only this step'),
-    new Option('--out [file]', "save them in the input's own layout, to fix and run again").conflicts([
-      'limit',
-      'offset',
-    ]),
-    countOption('--limit <n>', 'at most this many'),
-    countOption('--offset <n>', 'pass over this many first'),
-  ],
-  async run(session, [id], { limit = Infinity, out, ...range }) {
-    if (out !== undefined) return saveRejects(session, executionIdOf(id), range.step, out);
-    const { instanceId } = await session.call('show', { executionId: executionIdOf(id) });
-    // Straight from the files: the API would seek anew for every page of what may be millions.
-    const { countRejects, streamRejects } = await import('../../../engine/instance/rejects.ts');
-    const folder = (await session.connect()).workspace.instanceFolder(instanceId);
-    await session.printList(firstOf(streamRejects(folder, range), limit), rejectText);
-    if (!session.json) await session.write(`${counted(countRejects(folder, range.step), 'row')} rejected.\n`);
-  },
-};
-
-async function* logLines(session: Session, executionId: number, follow: boolean): AsyncGenerator<string> {
-  for (let from = 0; ;) {
-    // Asked first, so that a run which ends in between still has its last lines read.
-    const waiting = follow && isRunning((await session.call('show', { executionId })).status);
-    const { lines, end } = await session.call('log', { executionId, from });
-    yield* lines;
-    from = end;
-    if (lines.length > 0) continue;
-    if (!waiting) return;
-    await sleep(200);
-  }
-}
-
-export const log: Command<{ follow?: boolean }> = {
-  usage: 'log <execution>',
-  summary: "Print an execution's log, with what its artifacts wrote to the console",
-  options: [new Option('--follow', 'keep printing until the execution ends')],
-  run: (session, [id], { follow = false }) => session.printList(logLines(session, executionIdOf(id), follow)),
 };

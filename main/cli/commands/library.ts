@@ -1,10 +1,10 @@
 import { Option } from 'commander';
-import { located } from '../../../engine/errors.ts';
-import type { JobDetails, JobSummary, Parameter, Skeleton } from '../../../engine/library/views.ts';
+import type { Skeleton } from '../../../engine/library/views.ts';
+import { counted } from '../../../engine/wording.ts';
 import type { Command } from '../command.ts';
 import { capabilityLines, importText } from '../package-text.ts';
 import type { Session } from '../session.ts';
-import { counted, localTime, table } from '../text.ts';
+import { table } from '../text.ts';
 
 export const importPackage: Command<{ trust?: boolean; link?: boolean; name?: string }> = {
   usage: 'import <source>',
@@ -53,66 +53,6 @@ export const remove: Command<{ force?: boolean }> = {
   },
 };
 
-function state({ problems, trusted }: Pick<JobSummary, 'problems' | 'trusted'>): string {
-  const errors = problems.filter(({ severity }) => severity === 'error');
-  if (errors.some(({ code }) => code !== 'missing-artifact')) return 'broken';
-  return errors.length > 0 ? 'lacks artifacts' : trusted ? 'ready' : 'not trusted';
-}
-
-function jobRow(job: JobSummary): string[] {
-  const [last] = job.recent;
-  const lastRun = last ? `${last.interrupted ? 'INTERRUPTED' : last.status} ${localTime(last.createTime)}` : 'never';
-  return [job.shortName, job.package, job.linked ? 'linked' : String(job.version), state(job), lastRun];
-}
-
-function parameterRow({
-  name,
-  type,
-  choices,
-  secret,
-  required,
-  default: value,
-  label,
-  description,
-}: Parameter): string[] {
-  const kind = secret ? 'secret' : (choices?.join('|') ?? type);
-  return [`  ${name}`, kind, required && value === undefined ? 'required' : (value ?? ''), description ?? label];
-}
-
-function detailsText(job: JobDetails): string {
-  const listed = (title: string, rows: string[][]): string[] => (rows.length > 0 ? [`${title}:`, table(rows)] : []);
-  return [
-    `${job.name}: ${state(job)}`,
-    ...(job.description ? [job.description] : []),
-    job.file,
-    ...listed('Parameters', job.parameters.map(parameterRow)),
-    ...listed(
-      'Properties, for --set',
-      job.properties.map(({ name, value }) => [`  ${name}`, value]),
-    ),
-    ...(job.presets.length > 0 ? [`Presets: ${job.presets.map(({ name }) => name).join(', ')}`] : []),
-    ...(job.package ? capabilityLines(job.package) : []),
-    ...job.problems.map((problem) => located(problem.message, problem)),
-  ].join('\n');
-}
-
-export const jobs: Command = {
-  usage: 'jobs [job]',
-  summary: "List the library's jobs, or show one with its parameters and what it can do",
-  async run(session, [name]) {
-    if (name !== undefined) {
-      const job = await session.call('job', { name });
-      return session.print(job, () => detailsText(job));
-    }
-    const all = await session.call('jobs', {});
-    session.print(all, () =>
-      all.length === 0
-        ? `The library is empty. Import a package, or try a sample: ${session.commandLine('samples')}`
-        : table([['Job', 'Package', 'Version', 'State', 'Last run'], ...all.map(jobRow)]),
-    );
-  },
-};
-
 function skeletonText(written: Skeleton[], next: string): string {
   if (written.length === 0) return 'There is no skeleton to write.';
   const files = table(written.map(({ roles, file }) => [`  ${roles.join(', ')}`, file]));
@@ -129,7 +69,7 @@ export const skeletons: Command = {
   summary: 'Write a TypeScript skeleton for each artifact that a package, folder or job file lacks',
   examples: ['stepwell skeletons payroll', 'stepwell skeletons ./my-jobs'],
   async run(session, [name]) {
-    if (!/^\.|^[/\\]|^\w:|\.(xml|zip|jar|war)$|[/\\]$/i.test(name)) return skeletonsInLibrary(session, name);
+    if (!/^\.|^[/\\]|^\w:|\.(xml|zip|jar|war|stepwell)$|[/\\]$/i.test(name)) return skeletonsInLibrary(session, name);
     const written = (await import('../../../engine/library/editing.ts')).addSkeletonsAt(name);
     session.print(written, () => skeletonText(written, ''));
   },

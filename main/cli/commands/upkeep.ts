@@ -1,7 +1,7 @@
 import { Option } from 'commander';
+import { byteSize, counted } from '../../../engine/wording.ts';
 import { countOption, timeOption } from '../arguments.ts';
 import type { Command } from '../command.ts';
-import { byteSize, counted } from '../text.ts';
 
 export const backup: Command = {
   usage: 'backup <file>',

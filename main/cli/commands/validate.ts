@@ -1,7 +1,7 @@
 import type { Validation } from '../../../engine/definition/validate.ts';
 import { located } from '../../../engine/errors.ts';
+import { counted } from '../../../engine/wording.ts';
 import { type Command, EXIT } from '../command.ts';
-import { counted } from '../text.ts';
 
 function hasErrors({ problems }: Validation): boolean {
   return problems.some(({ severity }) => severity === 'error');
