@@ -3,7 +3,7 @@ import { TabsContent, TabsList, TabsRoot, TabsTrigger } from 'reka-ui';
 import { formatCount } from '../language/format.ts';
 import PaneGuard from './PaneGuard.vue';
 
-export interface Tab {
+interface Tab {
   /** Also the name of the slot that holds its content. */
   id: string;
   label: string;

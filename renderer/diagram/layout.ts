@@ -14,7 +14,7 @@ interface Point {
 type Terminal = 'start' | 'end' | 'fail' | 'stop';
 
 /** `x` and `y` are its top left corner within its drawing. */
-export interface Box extends Size, Point {
+interface Box extends Size, Point {
   key: string;
   terminal?: Terminal;
   node?: DiagramNode;
@@ -22,7 +22,7 @@ export interface Box extends Size, Point {
   inside?: Drawing;
 }
 
-export interface Arrow {
+interface Arrow {
   path: string;
   label?: Point & { text: string };
 }

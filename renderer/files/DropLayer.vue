@@ -4,7 +4,7 @@ import { useEventListener } from '@vueuse/core';
 import { computed, onMounted, ref } from 'vue';
 import ProgressBar from '../components/ProgressBar.vue';
 import { desktop } from '../host/desktop.ts';
-import { baseName } from '../language/format.ts';
+import { baseName } from '../language/paths.ts';
 import { useNotices } from '../stores/notices.ts';
 import { copying, dropHandlers, droppedPaths } from './drops.ts';
 

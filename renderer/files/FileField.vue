@@ -4,10 +4,10 @@ import { useTemplateRef, watch } from 'vue';
 import type { PathRequest } from '../../main/api/types.ts';
 import AppButton from '../components/AppButton.vue';
 import { call } from '../host/api.ts';
-import { baseName } from '../language/format.ts';
+import { baseName, folderOf } from '../language/paths.ts';
+import { useFilePicker } from '../stores/file-picker.ts';
 import { useNotices } from '../stores/notices.ts';
 import { droppedPaths } from './drops.ts';
-import { folderOf, useFilePicker } from './picker.ts';
 
 // A path that can be typed, browsed for or dropped. Other attributes go to the text box.
 defineOptions({ inheritAttrs: false });

@@ -94,7 +94,7 @@ const problem = computed(() => accept.error ?? error.value?.message);
       <input v-model="filter" class="filter" type="search" aria-label="Filter by name" placeholder="Filter by name" />
     </div>
 
-    <div class="panes">
+    <div class="panes framed">
       <ul aria-label="Places">
         <li v-for="place in listing?.places" :key="place.path">
           <AppButton
@@ -164,12 +164,8 @@ const problem = computed(() => accept.error ?? error.value?.message);
 }
 
 .panes {
-  display: flex;
   height: 336px;
   min-height: 140px;
-  overflow: hidden;
-  border: 1px solid var(--border);
-  border-radius: var(--radius);
 }
 
 ul {

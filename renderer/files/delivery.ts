@@ -1,8 +1,8 @@
 import { call } from '../host/api.ts';
 import { desktop } from '../host/desktop.ts';
-import { baseName } from '../language/format.ts';
+import { baseName } from '../language/paths.ts';
+import { useFilePicker } from '../stores/file-picker.ts';
 import { useNotices } from '../stores/notices.ts';
-import { useFilePicker } from './picker.ts';
 
 async function download(path: string): Promise<void> {
   const pieces: Blob[] = [];

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import { oneLine } from '../language/format.ts';
 import { type Column, widthFor } from './column.ts';
 import DataGrid from './DataGrid.vue';
 
@@ -12,7 +13,7 @@ const laidOut = computed(() =>
     label,
     width: widthFor([label, ...rows.slice(0, 100).map((row) => row[index] ?? '')]),
     look: 'mono',
-    text: (row) => (row[index] ?? '').slice(0, 500).replace(/\r?\n/g, '↵'),
+    text: (row) => oneLine(row[index] ?? ''),
   })),
 );
 </script>

@@ -2,9 +2,10 @@
 import type { ExecutionView } from '../../main/api/types.ts';
 import LocalTime from '../components/LocalTime.vue';
 import StatusBadge from '../components/StatusBadge.vue';
+import { runPath } from '../language/addresses.ts';
+import { runStatus, runTitle } from '../language/figures.ts';
+import { outcome } from '../language/sentences.ts';
 import { isLive } from '../language/status.ts';
-import { runPath, runStatus, runTitle } from '../run/figures.ts';
-import { outcome } from '../run/sentences.ts';
 
 /** A few runs, each a link. */
 defineProps<{ runs: ExecutionView[]; ofOneJob?: boolean }>();

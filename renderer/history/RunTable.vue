@@ -11,10 +11,11 @@ import type { Column } from '../grid/column.ts';
 import DataGrid from '../grid/DataGrid.vue';
 import { usePagedRows } from '../grid/paged-rows.ts';
 import { call } from '../host/api.ts';
+import { runPath } from '../language/addresses.ts';
 import { formatCount, formatDuration, formatParameters } from '../language/format.ts';
 import { isLive } from '../language/status.ts';
 
-import { duration, handlesRows, runPath, runStatus, runTitle, totalAccount } from '../run/figures.ts';
+import { duration, handlesRows, runStatus, runTitle, totalAccount } from '../language/figures.ts';
 import { useRuns } from '../stores/runs.ts';
 
 const props = defineProps<{ filter: HistoryFilter; revision: number }>();

@@ -5,9 +5,10 @@ import LoadError from '../components/LoadError.vue';
 import StatusBadge from '../components/StatusBadge.vue';
 import { call } from '../host/api.ts';
 import { useQuery } from '../host/query.ts';
+import { runPath } from '../language/addresses.ts';
+import { duration, runStatus, stepStatus } from '../language/figures.ts';
 import { formatDuration, formatTime } from '../language/format.ts';
 import { STATUSES } from '../language/status.ts';
-import { duration, runPath, runStatus, stepStatus } from '../run/figures.ts';
 
 const SHOWN_RUNS = 60;
 

@@ -1,7 +1,8 @@
 import type { Account, ExecutionView } from '../../main/api/types.ts';
-import { formatCount, formatDuration, formatTime, shortPath, UNKNOWN } from '../language/format.ts';
+import { duration, handlesRows, runStatus, stepStatus } from '../language/figures.ts';
+import { formatCount, formatDuration, formatTime, UNKNOWN } from '../language/format.ts';
+import { shortPath } from '../language/paths.ts';
 import { STATUSES } from '../language/status.ts';
-import { duration, handlesRows, runStatus, stepStatus } from '../run/figures.ts';
 
 export interface ComparedRow {
   label: string;

@@ -1,5 +1,5 @@
 import { computed, type ComputedRef, type ShallowRef, shallowRef, watch } from 'vue';
-import { useConnection } from '../stores/connection.ts';
+import { useConnection } from './connection.ts';
 
 export interface Query<Result> {
   /** The last answer. It stays while a newer one is on its way. */

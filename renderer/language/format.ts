@@ -1,3 +1,5 @@
+import { shortPath } from './paths.ts';
+
 /** What stands for an unknown value, which is never shown as 0. */
 export const UNKNOWN = '–';
 
@@ -25,6 +27,16 @@ export const formatFullTime = (time: number): string => withZone.format(time);
 /** `1 row`, `1,200 rows`. */
 export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** `a, b and 3 more`. */
+export function firstFew(names: string[], most: number): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${formatCount(names.length - most)} more` : '');
+}
+
+/** As much of a text as a grid's cell could show. */
+export function oneLine(text: string): string {
+  return text.slice(0, 500).replace(/\r?\n/g, '↵');
 }
 
 /** Rounds down, so that 100% means done. */
@@ -56,20 +68,6 @@ export function formatTime(time: number, now: number = Date.now()): string {
   const today = new Date(now);
   if (then.toDateString() === today.toDateString()) return `Today ${clock.format(then)}`;
   return (then.getFullYear() === today.getFullYear() ? dayAndClock : day).format(then);
-}
-
-/** The last part of a path in any system's spelling. */
-export function baseName(path: string): string {
-  return path.split(/[\\/]/).findLast(Boolean) ?? path;
-}
-
-export function isAbsolutePath(text: string): boolean {
-  return /^(\/|[a-z]:\\|\\\\)/i.test(text);
-}
-
-/** An absolute path by its last part alone, and any other text as it is. */
-export function shortPath(text: string): string {
-  return isAbsolutePath(text) ? baseName(text) : text;
 }
 
 /** Parameters on one line, with files by name alone. */

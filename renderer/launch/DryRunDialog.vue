@@ -9,8 +9,9 @@ import TextGrid from '../grid/TextGrid.vue';
 import { ROW_HEIGHT } from '../grid/window.ts';
 import { call } from '../host/api.ts';
 import { useQuery } from '../host/query.ts';
-import { baseName, formatCount, plural } from '../language/format.ts';
-import { withShortPlace } from '../run/sentences.ts';
+import { formatCount, plural } from '../language/format.ts';
+import { baseName } from '../language/paths.ts';
+import { withShortPlace } from '../language/sentences.ts';
 
 const ROWS = 50;
 const SHOWN_REJECTS = 5;
@@ -46,7 +47,7 @@ const heightOf = ({ rows }: StepTrial): string => `${(Math.min(rows.length, 10) 
         <NoticeBanner v-if="trial.failure" tone="bad" :title="withShortPlace(trial.failure)">
           <pre v-if="trial.failure.raw">{{ trial.failure.raw }}</pre>
         </NoticeBanner>
-        <div v-if="trial.rows.length > 0" class="rows" :style="{ height: heightOf(trial) }">
+        <div v-if="trial.rows.length > 0" class="framed" :style="{ height: heightOf(trial) }">
           <TextGrid :label="`What ${trial.step} would write`" :columns="trial.columns" :rows="trial.rows" />
         </div>
         <NoticeBanner
@@ -84,12 +85,5 @@ const heightOf = ({ rows }: StepTrial): string => `${(Math.min(rows.length, 10) 
 .about {
   margin-left: 8px;
   font-weight: 400;
-}
-
-.rows {
-  display: flex;
-  overflow: hidden;
-  border: 1px solid var(--border);
-  border-radius: var(--radius);
 }
 </style>

@@ -5,11 +5,11 @@ import { useRouter } from 'vue-router';
 import ChoiceCard from '../components/ChoiceCard.vue';
 import LoadingState from '../components/LoadingState.vue';
 import SearchField from '../components/SearchField.vue';
+import { launchPath } from '../language/addresses.ts';
 import RunMarks from '../library/RunMarks.vue';
 import { useJobSearch } from '../library/search.ts';
 import WelcomePane from '../library/WelcomePane.vue';
 import { useLibrary, whyNotRunnable } from '../stores/library.ts';
-import { launchPath } from './address.ts';
 
 const router = useRouter();
 const library = useLibrary();
@@ -24,7 +24,7 @@ const matches = computed(() => found.value.toSorted((a, b) => Number(!whyNotRunn
     <LoadingState v-if="!library.loaded" />
     <WelcomePane v-else-if="library.jobs.length === 0" />
     <div v-else class="scroll padded">
-      <div class="column stack">
+      <div class="jobs column stack">
         <div class="inline">
           <h2 class="grow">Which job?</h2>
           <SearchField v-model="text" label="Search jobs" />
@@ -46,9 +46,7 @@ const matches = computed(() => found.value.toSorted((a, b) => Number(!whyNotRunn
 </template>
 
 <style scoped>
-.column {
+.jobs {
   gap: 8px;
-  max-width: 680px;
-  margin: 8px auto;
 }
 </style>

@@ -6,18 +6,18 @@ import type { ExecutionView, JobDetails, Parameter } from '../../main/api/types.
 import { command, useCommand } from '../commands/commands.ts';
 import AppButton from '../components/AppButton.vue';
 
+import FormPanes from '../components/FormPanes.vue';
 import LoadError from '../components/LoadError.vue';
 import NoticeBanner from '../components/NoticeBanner.vue';
 import { useAction } from '../host/action.ts';
 import { call } from '../host/api.ts';
 import TrustBanner from '../library/TrustBanner.vue';
-import { runPath } from '../run/figures.ts';
 import { fillForm, useLaunchForms, valuesOf } from '../stores/launch-forms.ts';
 import { whyNotRunnable } from '../stores/library.ts';
 import { useNotices } from '../stores/notices.ts';
-import { useRuns } from '../stores/runs.ts';
-import InputPreview from '../wizard/InputPreview.vue';
-import { libraryPath } from './address.ts';
+import { useRunControl } from '../stores/run-control.ts';
+import InputPreview from './InputPreview.vue';
+import { libraryPath } from '../language/addresses.ts';
 import DryRunDialog from './DryRunDialog.vue';
 import FileNote from './FileNote.vue';
 import MoreOptions from './MoreOptions.vue';
@@ -30,7 +30,7 @@ import { problemText, verdictOn } from './verdict.ts';
 
 const { job, like } = defineProps<{ job: JobDetails; like?: ExecutionView }>();
 const router = useRouter();
-const runs = useRuns();
+const control = useRunControl();
 const notices = useNotices();
 const root = useTemplateRef('root');
 
@@ -87,9 +87,8 @@ const start = useAction(async ({ anew }: { anew: boolean }) => {
   if (absent.value && absent.value !== pointedOut.value) return void (pointedOut.value = absent.value);
   const { action } = verdict.value!;
   if (!anew && (!action || (action.again && !agreed))) return;
-  const run = runs.remember(await call('launch', { ...request.value, again: anew || action?.again }));
+  await control.launch({ ...request.value, again: anew || action?.again });
   for (const { name, secret } of job.parameters) if (secret) delete form.parameters[name];
-  await router.push(runPath(run));
 });
 
 function startByHand(anew: boolean): Promise<void> {
@@ -140,27 +139,22 @@ onMounted(() =>
     </header>
     <TrustBanner v-if="job.package && !job.trusted" class="shell-banner" :subject="job.package" />
 
-    <div class="columns">
-      <div class="scroll padded">
-        <div class="fields stack">
-          <p v-if="job.description" class="muted wrap">{{ job.description }}</p>
-          <p v-if="job.parameters.length === 0">This job needs no parameters.</p>
-          <ParameterField
-            v-for="parameter in job.parameters"
-            :key="parameter.name"
-            v-model="form.parameters[parameter.name]"
-            :parameter
-            :resolved="fileOf(parameter)?.path"
-            :error="problemOf(parameter)"
-          >
-            <FileNote v-if="fileOf(parameter)" :file="fileOf(parameter)!" />
-          </ParameterField>
-          <PropertyFields v-if="job.properties.length > 0" :job />
-          <MoreOptions :job="job.name" />
-        </div>
-      </div>
-
-      <aside class="scroll padded stack" aria-label="What will happen" tabindex="0">
+    <FormPanes aside-label="What will happen">
+      <p v-if="job.description" class="muted wrap">{{ job.description }}</p>
+      <p v-if="job.parameters.length === 0">This job needs no parameters.</p>
+      <ParameterField
+        v-for="parameter in job.parameters"
+        :key="parameter.name"
+        v-model="form.parameters[parameter.name]"
+        :parameter
+        :resolved="fileOf(parameter)?.path"
+        :error="problemOf(parameter)"
+      >
+        <FileNote v-if="fileOf(parameter)" :file="fileOf(parameter)!" />
+      </ParameterField>
+      <PropertyFields v-if="job.properties.length > 0" :job />
+      <MoreOptions :job="job.name" />
+      <template #aside>
         <NoticeBanner v-for="{ message } in strayProblems" :key="message" tone="bad">{{ message }}</NoticeBanner>
         <LoadError v-if="planError" :error="planError" @retry="replan" />
         <PlanPane
@@ -173,10 +167,10 @@ onMounted(() =>
         <RouterLink v-if="job.package && job.problems.length > 0" :to="libraryPath(job.name)"
           >See this job’s problems in the library</RouterLink
         >
-      </aside>
-    </div>
+      </template>
+    </FormPanes>
 
-    <footer class="inline">
+    <footer class="screen-footer inline">
       <AppButton
         kind="primary"
         class="start"
@@ -211,31 +205,6 @@ onMounted(() =>
 
 .switch {
   margin-right: auto;
-}
-
-.columns {
-  display: flex;
-  flex: 1;
-  min-height: 0;
-}
-
-.fields {
-  gap: 16px;
-  max-width: 620px;
-}
-
-aside.scroll {
-  flex: none;
-  gap: 20px;
-  width: clamp(280px, 40%, 560px);
-  border-left: 1px solid var(--border);
-  background: var(--sunken);
-}
-
-footer {
-  flex: none;
-  padding: 12px 16px;
-  border-top: 1px solid var(--border);
 }
 
 .start {

@@ -5,7 +5,7 @@ import type { Parameter } from '../../main/api/types.ts';
 import AppButton from '../components/AppButton.vue';
 import FormField from '../components/FormField.vue';
 import FileField from '../files/FileField.vue';
-import { baseName, shortPath } from '../language/format.ts';
+import { baseName, shortPath } from '../language/paths.ts';
 
 /** `resolved` is the absolute path that a file parameter comes to. An empty value stands for the default. */
 const { parameter } = defineProps<{ parameter: Parameter; error?: string; resolved?: string }>();

@@ -1,10 +1,9 @@
 <script setup lang="ts">
-import { FileInput, FileOutput, KeyRound } from '@lucide/vue';
+import { KeyRound } from '@lucide/vue';
 import { computed } from 'vue';
 import NoticeBanner from '../components/NoticeBanner.vue';
-import { folderOf } from '../files/picker.ts';
-import { baseName } from '../language/format.ts';
-import { runPath } from '../run/figures.ts';
+import FileLine from '../files/FileLine.vue';
+import { runPath } from '../language/addresses.ts';
 import FileNote from './FileNote.vue';
 import type { CheckedPlan } from './plan.ts';
 import type { Verdict } from './verdict.ts';
@@ -28,22 +27,13 @@ const files = computed(() => {
 
   <section v-if="files.length > 0" class="stack">
     <h2 class="section-title">Files</h2>
-    <div v-for="file in files" :key="`${file.role} ${file.path}`" class="file">
-      <component :is="file.role === 'input' ? FileInput : FileOutput" class="muted" aria-hidden="true" />
-      <div class="grow wrap">
-        <p>
-          <span class="muted">{{ file.role === 'input' ? 'Reads' : 'Writes' }}</span> <strong>{{
-            baseName(file.path)
-          }}</strong>
-        </p>
-        <p class="small muted">{{ folderOf(file.path) }}</p>
-        <FileNote :file />
-      </div>
-    </div>
+    <FileLine v-for="file in files" :key="`${file.role} ${file.path}`" :direction="file.role" :path="file.path">
+      <FileNote :file />
+    </FileLine>
   </section>
 
-  <p v-if="identified" class="file small muted">
-    <KeyRound class="key" aria-hidden="true" />
+  <p v-if="identified" class="legend small muted">
+    <KeyRound aria-hidden="true" />
     These values identify a run. Given again, they resume it if it is unfinished.
   </p>
 </template>
@@ -53,16 +43,13 @@ const files = computed(() => {
   white-space: pre-line;
 }
 
-.file {
+.legend {
   display: flex;
   gap: 8px;
 }
 
-.file svg {
+.legend svg {
   margin-top: 2.5px;
-}
-
-.file svg.key {
   height: 12px;
 }
 </style>

@@ -1,7 +1,7 @@
 import type { LaunchPlan, ParameterProblem } from '../../main/api/types.ts';
 import { formatTime } from '../language/format.ts';
+import { howFar } from '../language/sentences.ts';
 import type { Tone } from '../language/status.ts';
-import { howFar } from '../run/sentences.ts';
 
 export interface Verdict {
   tone: Tone;

@@ -7,6 +7,7 @@ import LocalTime from '../components/LocalTime.vue';
 import StatusBadge from '../components/StatusBadge.vue';
 import { DIALECTS, plural } from '../language/format.ts';
 import { shownStatus } from '../language/status.ts';
+import { errorsOf } from '../stores/library.ts';
 import RunMarks from './RunMarks.vue';
 
 defineProps<{ jobs: JobSummary[]; selected?: string }>();
@@ -16,8 +17,6 @@ const emit = defineEmits<{ select: [name: string] }>();
 function follow(item?: { ref: HTMLElement; value: unknown }): void {
   if (item?.ref.matches(':focus')) emit('select', String(item.value));
 }
-
-const errorsOf = ({ problems }: JobSummary): number => problems.filter(({ severity }) => severity === 'error').length;
 </script>
 
 <template>

@@ -2,13 +2,14 @@
 import { useRouter } from 'vue-router';
 import type { JobDetails, Parameter } from '../../main/api/types.ts';
 import AppButton from '../components/AppButton.vue';
-import JobDiagram from '../diagram/JobDiagram.vue';
 import LocalTime from '../components/LocalTime.vue';
+import JobDiagram from '../diagram/JobDiagram.vue';
 import RunList from '../history/RunList.vue';
 import { useAction } from '../host/action.ts';
 import { call } from '../host/api.ts';
 import { useQuery } from '../host/query.ts';
-import { plural, shortPath } from '../language/format.ts';
+import { plural } from '../language/format.ts';
+import { shortPath } from '../language/paths.ts';
 import { useHistory } from '../stores/history.ts';
 import { useNotices } from '../stores/notices.ts';
 import { useRuns } from '../stores/runs.ts';
@@ -64,7 +65,7 @@ function showAllRuns(): void {
       </div>
     </section>
 
-    <div v-if="nodes?.length" class="diagram"><JobDiagram :nodes /></div>
+    <div v-if="nodes?.length" class="diagram framed"><JobDiagram :nodes /></div>
 
     <section v-if="job.parameters.length > 0">
       <h3 class="section-title">Parameters</h3>
@@ -121,13 +122,9 @@ function showAllRuns(): void {
 }
 
 .diagram {
-  display: flex;
   flex: none;
   min-height: 112px;
   max-height: 400px;
-  overflow: hidden;
-  border: 1px solid var(--border);
-  border-radius: 8px;
 }
 
 .scaffold {

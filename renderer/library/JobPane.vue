@@ -2,7 +2,7 @@
 import { Ellipsis, Play } from '@lucide/vue';
 import { computed, ref, shallowRef } from 'vue';
 import { useRouter } from 'vue-router';
-import type { JobSummary } from '../../main/api/types.ts';
+import type { JobSummary, PackageView } from '../../main/api/types.ts';
 import { command, useCommand } from '../commands/commands.ts';
 import ActionMenu from '../components/ActionMenu.vue';
 import AppButton from '../components/AppButton.vue';
@@ -10,10 +10,10 @@ import LoadError from '../components/LoadError.vue';
 import LoadingState from '../components/LoadingState.vue';
 import type { MenuItem } from '../components/menu.ts';
 import TabbedPane from '../components/TabbedPane.vue';
-import { fileLocator } from '../files/delivery.ts';
+import { fileLocator, saveAs } from '../files/delivery.ts';
 import { call } from '../host/api.ts';
 import { useQuery } from '../host/query.ts';
-import { launchPath } from '../launch/address.ts';
+import { launchPath } from '../language/addresses.ts';
 import { useLibrary, whyNotRunnable } from '../stores/library.ts';
 import { useSourceDrafts } from '../stores/source-drafts.ts';
 import EditJobButton from '../wizard/EditJobButton.vue';
@@ -44,7 +44,7 @@ useCommand('start', {
   run: () => router.push(launchPath(name)),
   unavailable: () => whyNotRunnable(summary) || (unsaved.value && 'Save or discard your changes to its source first.'),
 });
-useCommand('exportJob', { run: () => library.exportPackage(job.value!.package!), unavailable: waiting });
+useCommand('exportJob', { run: () => exportPackage(job.value!.package!), unavailable: waiting });
 useCommand('removeJob', { run: () => library.remove(job.value!.package!), unavailable: waiting });
 
 const menu = computed((): MenuItem[] => {
@@ -61,6 +61,10 @@ const tabs = computed(() => [
   { id: 'overview', label: 'Overview' },
   { id: 'source', label: unsaved.value ? 'Source •' : 'Source' },
 ]);
+
+function exportPackage({ name }: PackageView): Promise<void> {
+  return saveAs('Export the package', `${name}.stepwell`, (file) => call('exportPackage', { name, file }));
+}
 
 function showLine(line: number): void {
   goTo.value = { line };

@@ -9,7 +9,7 @@ import EmptyState from '../components/EmptyState.vue';
 import LoadError from '../components/LoadError.vue';
 import LoadingState from '../components/LoadingState.vue';
 import SearchField from '../components/SearchField.vue';
-import { libraryPath } from '../launch/address.ts';
+import { libraryPath } from '../language/addresses.ts';
 import { useLibrary } from '../stores/library.ts';
 import JobList from './JobList.vue';
 import JobPane from './JobPane.vue';
@@ -27,7 +27,7 @@ const ways = computed(() => (['newJob', 'import', 'importFolder', 'linkFolder', 
 </script>
 
 <template>
-  <div class="library">
+  <div class="abreast">
     <section class="screen" :class="{ side: selected }" aria-label="Library">
       <header class="screen-header">
         <h1 class="grow">Library</h1>
@@ -56,12 +56,6 @@ const ways = computed(() => (['newJob', 'import', 'importFolder', 'linkFolder', 
 </template>
 
 <style scoped>
-.library {
-  display: flex;
-  flex: 1;
-  min-height: 0;
-}
-
 .side {
   flex: none;
   width: clamp(256px, 23vw, 340px);

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { CircleAlert, TriangleAlert } from '@lucide/vue';
 import type { Problem } from '../../main/api/types.ts';
-import { baseName, formatCount } from '../language/format.ts';
+import { formatCount } from '../language/format.ts';
+import { baseName } from '../language/paths.ts';
 
 const SHOWN = 50;
 

@@ -10,7 +10,7 @@ import XmlEditor from '../editor/XmlEditor.vue';
 import { useAction } from '../host/action.ts';
 import { call } from '../host/api.ts';
 import { useQuery } from '../host/query.ts';
-import { libraryPath } from '../launch/address.ts';
+import { libraryPath } from '../language/addresses.ts';
 import { useLibrary } from '../stores/library.ts';
 import { useNotices } from '../stores/notices.ts';
 import { useSourceDrafts } from '../stores/source-drafts.ts';

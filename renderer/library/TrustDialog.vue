@@ -6,15 +6,12 @@ import AppDialog from '../components/AppDialog.vue';
 import NoticeBanner from '../components/NoticeBanner.vue';
 import { useAction } from '../host/action.ts';
 import { call } from '../host/api.ts';
-import { formatCount } from '../language/format.ts';
+import { firstFew } from '../language/format.ts';
 
 const SHOWN = 5;
 
 const { subject } = defineProps<{ subject: PackageView }>();
 const emit = defineEmits<{ close: [] }>();
-
-const some = (names: string[]): string =>
-  names.slice(0, SHOWN).join(', ') + (names.length > SHOWN ? ` and ${formatCount(names.length - SHOWN)} more` : '');
 
 const trust = useAction(async () => {
   await call('trustPackage', { name: subject.name, version: subject.version });
@@ -32,10 +29,10 @@ const trust = useAction(async () => {
       :icon="ShieldAlert"
     >
       {{ description }}
-      <code class="muted">{{ some(examples) }}</code>
+      <code class="muted">{{ firstFew(examples, SHOWN) }}</code>
     </NoticeBanner>
     <p v-if="subject.changes.length > 0" class="wrap">
-      Changed since you last trusted it: <code>{{ some(subject.changes) }}</code>
+      Changed since you last trusted it: <code>{{ firstFew(subject.changes, SHOWN) }}</code>
     </p>
     <p class="small muted wrap">From {{ subject.source }}</p>
     <NoticeBanner v-if="trust.error" tone="bad" role="alert">{{ trust.error }}</NoticeBanner>

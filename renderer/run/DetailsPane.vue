@@ -3,8 +3,9 @@ import { computed } from 'vue';
 import type { Counts, ExecutionView } from '../../main/api/types.ts';
 import LocalTime from '../components/LocalTime.vue';
 import StatusBadge from '../components/StatusBadge.vue';
+import { runPath } from '../language/addresses.ts';
+import { runStatus } from '../language/figures.ts';
 import { formatCount, plural } from '../language/format.ts';
-import { runPath, runStatus } from './figures.ts';
 
 const COUNTERS: Record<keyof Counts, string> = {
   read: 'Read',

@@ -6,7 +6,8 @@ import { fileLocator, fileOpener } from '../files/delivery.ts';
 import type { Column } from '../grid/column.ts';
 import DataGrid from '../grid/DataGrid.vue';
 
-import { baseName, formatBytes, formatCount } from '../language/format.ts';
+import { formatBytes, formatCount } from '../language/format.ts';
+import { baseName } from '../language/paths.ts';
 import type { RunFile } from './files.ts';
 
 const ROLES = { wrote: 'Output', interim: 'Interim', read: 'Input', named: 'Named' };

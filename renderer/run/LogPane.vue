@@ -10,10 +10,10 @@ import DataGrid from '../grid/DataGrid.vue';
 import { ROW_HEIGHT } from '../grid/window.ts';
 import { useAction } from '../host/action.ts';
 import { call } from '../host/api.ts';
+import { useConnection } from '../host/connection.ts';
 import { useQuery } from '../host/query.ts';
 import { formatClock } from '../language/format.ts';
 import { isLive } from '../language/status.ts';
-import { useConnection } from '../stores/connection.ts';
 import { linesOfStep, type LogLine, parseLogLine } from './log-lines.ts';
 
 /** Pages of 64 KB. While the log is followed, older ones are let go. */

@@ -4,9 +4,9 @@ import type { ExecutionView } from '../../main/api/types.ts';
 import AppButton from '../components/AppButton.vue';
 import NoticeBanner from '../components/NoticeBanner.vue';
 import { fileLocator } from '../files/delivery.ts';
-import { baseName } from '../language/format.ts';
-import { runPath } from './figures.ts';
-import { howFar, withShortPlace } from './sentences.ts';
+import { runPath } from '../language/addresses.ts';
+import { baseName } from '../language/paths.ts';
+import { howFar, withShortPlace } from '../language/sentences.ts';
 
 /** Why a run ended early, what is kept of it, and what to do next. `next` is the attempt that followed it. */
 const { run, next } = defineProps<{ run: ExecutionView; next?: ExecutionView }>();

@@ -4,8 +4,8 @@ import { useElementSize, usePreferredDark } from '@vueuse/core';
 import uPlot from 'uplot';
 import { onBeforeUnmount, onMounted, ref, useTemplateRef, watch } from 'vue';
 import { formatCount, formatDuration } from '../language/format.ts';
+import { rateSeries, type Sample } from '../stores/pace.ts';
 import { usePreferences } from '../stores/preferences.ts';
-import { rateSeries, type Sample } from './pace.ts';
 
 const HEIGHT = 44;
 

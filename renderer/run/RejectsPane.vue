@@ -9,21 +9,15 @@ import type { Column } from '../grid/column.ts';
 import DataGrid from '../grid/DataGrid.vue';
 import { usePagedRows } from '../grid/paged-rows.ts';
 import { call } from '../host/api.ts';
-import { baseName, formatCount } from '../language/format.ts';
+import { totalAccount } from '../language/figures.ts';
+import { formatCount, oneLine } from '../language/format.ts';
+import { baseName } from '../language/paths.ts';
 import { isLive } from '../language/status.ts';
-import { totalAccount } from './figures.ts';
 
 const COLUMNS: Column<Reject>[] = [
   { id: 'line', label: 'Line', width: 96, look: 'count', text: ({ line }) => formatCount(line) },
   { id: 'reason', label: 'Reason', width: 220, grow: 4, text: ({ reason }) => reason },
-  {
-    id: 'raw',
-    label: 'Row',
-    width: 200,
-    grow: 4,
-    look: 'mono',
-    text: ({ raw }) => raw.slice(0, 500).replace(/\r?\n/g, '↵'),
-  },
+  { id: 'raw', label: 'Row', width: 200, grow: 4, look: 'mono', text: ({ raw }) => oneLine(raw) },
   { id: 'file', label: 'File', width: 100, grow: 1, look: 'muted', text: ({ file }) => baseName(file ?? '') },
   { id: 'step', label: 'Step', width: 88, look: 'muted', text: ({ step }) => step },
 ];

@@ -9,17 +9,17 @@ import NoticeBanner from '../components/NoticeBanner.vue';
 import { useAction } from '../host/action.ts';
 import { call } from '../host/api.ts';
 import { useQuery } from '../host/query.ts';
+import { launchPath } from '../language/addresses.ts';
+import { runTitle, unfinishedSteps } from '../language/figures.ts';
 import { plural } from '../language/format.ts';
-import { launchPath } from '../launch/address.ts';
 import ParameterField from '../launch/ParameterField.vue';
 import { problemText } from '../launch/verdict.ts';
-import { useRuns } from '../stores/runs.ts';
-import { runPath, runTitle, unfinishedSteps } from './figures.ts';
+import { useRunControl } from '../stores/run-control.ts';
 
 const { run } = defineProps<{ run: ExecutionView }>();
 const emit = defineEmits<{ close: [] }>();
 const router = useRouter();
-const runs = useRuns();
+const control = useRunControl();
 
 const values = reactive({ ...run.parameters });
 const request = computed(() => ({
@@ -59,11 +59,7 @@ const places = computed(() => {
   return steps.length > 0 ? steps : ['The job goes on with the steps that it has not done yet.'];
 });
 
-const resume = useAction(async () => {
-  const resumed = runs.remember(await call('restart', request.value));
-  emit('close');
-  await router.push(runPath(resumed));
-});
+const resume = useAction(() => control.resume(request.value));
 
 function problemOf({ name }: Parameter): string | undefined {
   const problem = plan.value?.problems.find(({ parameter }) => parameter === name);

@@ -7,9 +7,9 @@ import EmptyState from '../components/EmptyState.vue';
 import RunList from '../history/RunList.vue';
 import { call } from '../host/api.ts';
 import { useQuery } from '../host/query.ts';
+import { runPath } from '../language/addresses.ts';
 import { plural } from '../language/format.ts';
 import { useRuns } from '../stores/runs.ts';
-import { runPath } from './figures.ts';
 
 const router = useRouter();
 const runs = useRuns();
@@ -46,10 +46,3 @@ onMounted(() => runs.running.length === 1 && router.replace(runPath(runs.running
     </div>
   </div>
 </template>
-
-<style scoped>
-.column {
-  width: min(720px, 100%);
-  margin: auto;
-}
-</style>

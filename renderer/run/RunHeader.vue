@@ -9,12 +9,12 @@ import AppButton from '../components/AppButton.vue';
 import LocalTime from '../components/LocalTime.vue';
 import StatusBadge from '../components/StatusBadge.vue';
 import { fileOpener } from '../files/delivery.ts';
+import { launchPath } from '../language/addresses.ts';
+import { duration, runStatus } from '../language/figures.ts';
 import { formatDuration } from '../language/format.ts';
 import { isLive } from '../language/status.ts';
-import { launchPath } from '../launch/address.ts';
 import ReportDialog from '../reports/ReportDialog.vue';
 import { useRunControl } from '../stores/run-control.ts';
-import { duration, runStatus } from './figures.ts';
 
 /** `next` is the attempt that followed this one. */
 const { run, next, outputs } = defineProps<{

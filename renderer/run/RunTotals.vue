@@ -1,13 +1,13 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import type { Activity, ExecutionView } from '../../main/api/types.ts';
-import RateChart from './RateChart.vue';
 import ProgressBar from '../components/ProgressBar.vue';
+import { duration, fractionDone, handlesRows, totalAccount, unfinishedSteps } from '../language/figures.ts';
 import { formatCompact, formatCount, formatDuration, formatPercent, UNKNOWN } from '../language/format.ts';
 import { isLive, STATUSES } from '../language/status.ts';
+import { currentRate, rowsRead, timeLeft } from '../stores/pace.ts';
 import { useRuns } from '../stores/runs.ts';
-import { duration, fractionDone, handlesRows, totalAccount, unfinishedSteps } from './figures.ts';
-import { currentRate, rowsRead, timeLeft } from './pace.ts';
+import RateChart from './RateChart.vue';
 
 /** `steps` are those to add up: all of the job's, or the one that is selected. `ofSeveral` is a job with more than one. */
 const { run, steps, now, ofSeveral } = defineProps<{

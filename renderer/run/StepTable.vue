@@ -3,9 +3,10 @@ import { ChevronDown, ChevronRight } from '@lucide/vue';
 import { computed, shallowReactive } from 'vue';
 import type { Activity, ExecutionView } from '../../main/api/types.ts';
 import StatusBadge from '../components/StatusBadge.vue';
+import { runPath } from '../language/addresses.ts';
+import { duration, handlesRows } from '../language/figures.ts';
 import { formatCount, formatDuration, formatPercent, UNKNOWN } from '../language/format.ts';
 import { STATUSES } from '../language/status.ts';
-import { duration, handlesRows, runPath } from './figures.ts';
 import type { StepRow } from './step-rows.ts';
 
 /** A step with more partitions than this starts folded. */

@@ -1,6 +1,6 @@
 import type { ExecutionView } from '../../main/api/types.ts';
 import { type Answer, call } from '../host/api.ts';
-import { isAbsolutePath } from '../language/format.ts';
+import { isAbsolutePath } from '../language/paths.ts';
 import { isLive } from '../language/status.ts';
 
 export interface RunFile extends Omit<Answer<'files'>[number], 'role'> {

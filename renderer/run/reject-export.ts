@@ -1,7 +1,7 @@
 import type { ExecutionView } from '../../main/api/types.ts';
 import { saveAs } from '../files/delivery.ts';
 import { call } from '../host/api.ts';
-import { baseName } from '../language/format.ts';
+import { baseName } from '../language/paths.ts';
 
 /** Saves the rows in their input's own format, so that they can be fixed and fed back. */
 export async function exportRejects({ executionId, jobName }: ExecutionView, step: string | undefined): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Activity, DiagramNode, ExecutionView, StepView } from '../../main/api/types.ts';
 import { flatten } from '../diagram/nodes.ts';
+import { stepStatus } from '../language/figures.ts';
 import { isLive, type ShownStatus } from '../language/status.ts';
-import { stepStatus } from './figures.ts';
 
 export interface StepRow {
   key: string;

@@ -3,9 +3,10 @@ import { computed } from 'vue';
 import type { ExecutionView } from '../../main/api/types.ts';
 import ProgressBar from '../components/ProgressBar.vue';
 import StatusBadge from '../components/StatusBadge.vue';
+import { runPath } from '../language/addresses.ts';
+import { fractionDone, runTitle, unfinishedSteps } from '../language/figures.ts';
 import { formatPercent } from '../language/format.ts';
 import { STATUSES } from '../language/status.ts';
-import { fractionDone, runPath, runTitle, unfinishedSteps } from '../run/figures.ts';
 
 const { run } = defineProps<{ run: ExecutionView }>();
 const fraction = computed(() => fractionDone(unfinishedSteps(run)));

@@ -2,9 +2,9 @@
 import { Unplug } from '@lucide/vue';
 import { useTimestamp } from '@vueuse/core';
 import NoticeBanner from '../components/NoticeBanner.vue';
+import { useConnection } from '../host/connection.ts';
 import { desktop } from '../host/desktop.ts';
 import { formatDuration } from '../language/format.ts';
-import { useConnection } from '../stores/connection.ts';
 
 const connection = useConnection();
 const now = useTimestamp({ interval: 1000 });

@@ -2,13 +2,13 @@
 import { RotateCw, X, Zap } from '@lucide/vue';
 import { computed } from 'vue';
 import { useRoute } from 'vue-router';
-import type { ExecutionView } from '../../main/api/types.ts';
 import AppButton from '../components/AppButton.vue';
 import NoticeBanner from '../components/NoticeBanner.vue';
 import StatusBadge from '../components/StatusBadge.vue';
+import { runPath } from '../language/addresses.ts';
+import { runStatus, runTitle } from '../language/figures.ts';
 import { plural } from '../language/format.ts';
-import { runPath, runStatus, runTitle } from '../run/figures.ts';
-import { outcome } from '../run/sentences.ts';
+import { outcome } from '../language/sentences.ts';
 import { useMissedRuns } from '../stores/missed-runs.ts';
 import { useRunControl } from '../stores/run-control.ts';
 

@@ -1,8 +1,9 @@
 import { useRouter } from 'vue-router';
 import { desktop } from '../host/desktop.ts';
+import { runPath } from '../language/addresses.ts';
+import { runStatus, runTitle } from '../language/figures.ts';
+import { outcome } from '../language/sentences.ts';
 import { isLive, STATUSES } from '../language/status.ts';
-import { runPath, runStatus, runTitle } from '../run/figures.ts';
-import { outcome } from '../run/sentences.ts';
 import { useNotices } from '../stores/notices.ts';
 import { useRuns } from '../stores/runs.ts';
 

@@ -2,12 +2,12 @@ import { defineStore } from 'pinia';
 import { computed, shallowRef } from 'vue';
 import { useRouter } from 'vue-router';
 import type { JobDetails, PackageView } from '../../main/api/types.ts';
-import { saveAs } from '../files/delivery.ts';
 import { call } from '../host/api.ts';
+import { useConnection } from '../host/connection.ts';
 import { useQuery } from '../host/query.ts';
-import { baseName, plural } from '../language/format.ts';
-import { launchPath, libraryPath } from '../launch/address.ts';
-import { useConnection } from './connection.ts';
+import { launchPath, libraryPath } from '../language/addresses.ts';
+import { plural } from '../language/format.ts';
+import { baseName } from '../language/paths.ts';
 import { useNotices } from './notices.ts';
 import { useRuns } from './runs.ts';
 
@@ -52,10 +52,6 @@ export const useLibrary = defineStore('library', () => {
     await router.push(launchPath((await call('installSample', { name })).name));
   }
 
-  function exportPackage({ name }: PackageView): Promise<void> {
-    return saveAs('Export the package', `${name}.stepwell`, (file) => call('exportPackage', { name, file }));
-  }
-
   async function remove({ name, jobs, linked, edited }: PackageView): Promise<void> {
     const loss = edited ? 'It was edited here, and those changes exist nowhere else unless you export it first. ' : '';
     const confirmed = await notices.confirm({
@@ -79,14 +75,18 @@ export const useLibrary = defineStore('library', () => {
     reload,
     add,
     trySample,
-    exportPackage,
+
     remove,
   };
 });
 
+export function errorsOf({ problems }: Pick<JobDetails, 'problems'>): number {
+  return problems.filter(({ severity }) => severity === 'error').length;
+}
+
 /** Why a job cannot be started, if it cannot. */
-export function whyNotRunnable({ problems, trusted }: Pick<JobDetails, 'problems' | 'trusted'>): string | false {
-  const errors = problems.filter(({ severity }) => severity === 'error').length;
+export function whyNotRunnable(job: Pick<JobDetails, 'problems' | 'trusted'>): string | false {
+  const errors = errorsOf(job);
   if (errors > 0) return `It has ${plural(errors, 'error')} to fix first.`;
-  return !trusted && 'It is not trusted yet.';
+  return !job.trusted && 'It is not trusted yet.';
 }

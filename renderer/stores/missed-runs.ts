@@ -2,7 +2,7 @@ import { defineStore } from 'pinia';
 import { shallowRef } from 'vue';
 import type { ExecutionView } from '../../main/api/types.ts';
 import { call } from '../host/api.ts';
-import { useConnection } from './connection.ts';
+import { useConnection } from '../host/connection.ts';
 
 /** The runs that were cut off, or failed, while no window was there to say so. */
 export const useMissedRuns = defineStore('missed-runs', () => {

@@ -3,9 +3,9 @@ import { defineStore } from 'pinia';
 import { computed, shallowReactive, shallowRef } from 'vue';
 import type { ExecutionView } from '../../main/api/types.ts';
 import { call } from '../host/api.ts';
+import { useConnection } from '../host/connection.ts';
 import { isLive } from '../language/status.ts';
-import { type Sample, sampled } from '../run/pace.ts';
-import { useConnection } from './connection.ts';
+import { type Sample, sampled } from './pace.ts';
 
 /** Ended runs beyond this many are forgotten, and fetched again if they are opened. */
 const REMEMBERED = 100;

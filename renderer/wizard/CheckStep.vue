@@ -8,12 +8,13 @@ import LoadError from '../components/LoadError.vue';
 import LoadingState from '../components/LoadingState.vue';
 import NoticeBanner from '../components/NoticeBanner.vue';
 import TabbedPane from '../components/TabbedPane.vue';
+import SampleGrid from '../grid/SampleGrid.vue';
 import { call } from '../host/api.ts';
-import { baseName, formatBytes, plural } from '../language/format.ts';
+import { formatBytes, plural } from '../language/format.ts';
+import { baseName } from '../language/paths.ts';
 import { delimiterName } from './choices.ts';
 import { useDraft } from './draft.ts';
 import ReaderOptions from './ReaderOptions.vue';
-import SampleGrid from './SampleGrid.vue';
 import SpellingQuestions from './SpellingQuestions.vue';
 
 /** The readers' own messages name properties, which here are controls. */

@@ -1,12 +1,12 @@
 <script setup lang="ts">
-import { useResizeObserver } from '@vueuse/core';
 import { ArrowDown, ArrowRight, ArrowUp, Ellipsis, FileSearch, Plus, SquareFunction, Trash2 } from '@lucide/vue';
+import { useResizeObserver } from '@vueuse/core';
 import { computed, nextTick, useTemplateRef } from 'vue';
 import type { RecipeColumn } from '../../main/api/types.ts';
 import ActionMenu from '../components/ActionMenu.vue';
 import AppButton from '../components/AppButton.vue';
+import ChoiceList from '../components/ChoiceList.vue';
 import type { MenuItem } from '../components/menu.ts';
-import ChoiceList from './ChoiceList.vue';
 import { LOOKUP_TYPES, TYPES } from './choices.ts';
 import { newId, useDraft } from './draft.ts';
 import FormulaField from './FormulaField.vue';

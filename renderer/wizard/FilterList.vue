@@ -3,7 +3,7 @@ import { Funnel, X } from '@lucide/vue';
 import { computed, nextTick, useTemplateRef } from 'vue';
 import type { RowFilter } from '../../main/api/types.ts';
 import AppButton from '../components/AppButton.vue';
-import ChoiceList from './ChoiceList.vue';
+import ChoiceList from '../components/ChoiceList.vue';
 import { TESTS } from './choices.ts';
 import { newId, useDraft } from './draft.ts';
 import FormulaField from './FormulaField.vue';

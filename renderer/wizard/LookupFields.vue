@@ -2,10 +2,10 @@
 import { refDebounced } from '@vueuse/core';
 import { computed, watch } from 'vue';
 import type { LookupColumn } from '../../main/api/types.ts';
+import ChoiceList from '../components/ChoiceList.vue';
 import FileField from '../files/FileField.vue';
 import { call } from '../host/api.ts';
 import { useQuery } from '../host/query.ts';
-import ChoiceList from './ChoiceList.vue';
 import { DATA_EXTENSIONS } from './choices.ts';
 import { useDraft } from './draft.ts';
 

@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
+import ChoiceList from '../components/ChoiceList.vue';
 import FormField from '../components/FormField.vue';
+import FormPanes from '../components/FormPanes.vue';
 import FileField from '../files/FileField.vue';
-import ChoiceList from './ChoiceList.vue';
 import { OUTPUT_FORMATS } from './choices.ts';
 import { useDraft } from './draft.ts';
 import OutputNote from './OutputNote.vue';
@@ -30,78 +31,63 @@ function setAside(count: number): void {
 </script>
 
 <template>
-  <div class="output">
-    <div class="scroll padded">
-      <div class="fields stack">
-        <div class="pair">
-          <FormField v-slot="{ control }" label="Format">
-            <ChoiceList v-bind="control" v-model="recipe.output.format" :options="OUTPUT_FORMATS" data-autofocus />
-          </FormField>
-          <FormField v-slot="{ control }" label="Files" :error="errorOf('splitBy')">
-            <ChoiceList v-bind="control" v-model="splitBy" :options="splits" blank="All in one file" prompt="Choose…" />
-          </FormField>
-        </div>
-        <FormField v-slot="{ control }" label="Folder" :error="errorOf('folder')">
-          <FileField
-            v-bind="control"
-            v-model="recipe.output.folder"
-            kind="folder"
-            title="the output’s folder"
-            :resolved="`${recipe.output.folder}/`"
-          />
-        </FormField>
-        <FormField v-slot="{ control }" label="File name" :error="errorOf('fileName')">
-          <input v-model="recipe.output.name" v-bind="control" type="text" spellcheck="false" />
-        </FormField>
-        <div class="stack tight" role="radiogroup" aria-labelledby="bad-rows">
-          <strong id="bad-rows">When a row is bad</strong>
-          <div class="choice inline">
-            <label class="choice inline">
-              <input type="radio" name="bad" :checked="recipe.badRows > 0" @change="setAside(limit)" />
-              Set it aside and go on, up to
-            </label>
-            <input
-              :value="limit"
-              class="limit count"
-              type="number"
-              min="1"
-              aria-label="Most bad rows to set aside"
-              @change="setAside(($event.target as HTMLInputElement).valueAsNumber)"
-            />
-            rows
-          </div>
-          <label class="choice inline">
-            <input type="radio" name="bad" :checked="recipe.badRows === 0" @change="recipe.badRows = 0" />
-            Stop, so that I can fix it and resume
-          </label>
-          <p class="small muted">Rows set aside are listed with their line and reason, and can be exported.</p>
-        </div>
-        <FormField
-          v-slot="{ control }"
-          label="Job name"
-          hint="It is kept in the library, to run again on other files."
-          :error="errorOf('name')"
-        >
-          <input v-model="recipe.name" v-bind="control" type="text" spellcheck="false" />
-        </FormField>
-      </div>
+  <FormPanes aside-label="What will be written">
+    <div class="pair">
+      <FormField v-slot="{ control }" label="Format">
+        <ChoiceList v-bind="control" v-model="recipe.output.format" :options="OUTPUT_FORMATS" data-autofocus />
+      </FormField>
+      <FormField v-slot="{ control }" label="Files" :error="errorOf('splitBy')">
+        <ChoiceList v-bind="control" v-model="splitBy" :options="splits" blank="All in one file" prompt="Choose…" />
+      </FormField>
     </div>
-    <aside class="scroll padded stack" aria-label="What will be written" tabindex="0"><OutputNote /></aside>
-  </div>
+    <FormField v-slot="{ control }" label="Folder" :error="errorOf('folder')">
+      <FileField
+        v-bind="control"
+        v-model="recipe.output.folder"
+        kind="folder"
+        title="the output’s folder"
+        :resolved="`${recipe.output.folder}/`"
+      />
+    </FormField>
+    <FormField v-slot="{ control }" label="File name" :error="errorOf('fileName')">
+      <input v-model="recipe.output.name" v-bind="control" type="text" spellcheck="false" />
+    </FormField>
+    <div class="stack tight" role="radiogroup" aria-labelledby="bad-rows">
+      <strong id="bad-rows">When a row is bad</strong>
+      <div class="choice inline">
+        <label class="choice inline">
+          <input type="radio" name="bad" :checked="recipe.badRows > 0" @change="setAside(limit)" />
+          Set it aside and go on, up to
+        </label>
+        <input
+          :value="limit"
+          class="limit count"
+          type="number"
+          min="1"
+          aria-label="Most bad rows to set aside"
+          @change="setAside(($event.target as HTMLInputElement).valueAsNumber)"
+        />
+        rows
+      </div>
+      <label class="choice inline">
+        <input type="radio" name="bad" :checked="recipe.badRows === 0" @change="recipe.badRows = 0" />
+        Stop, so that I can fix it and resume
+      </label>
+      <p class="small muted">Rows set aside are listed with their line and reason, and can be exported.</p>
+    </div>
+    <FormField
+      v-slot="{ control }"
+      label="Job name"
+      hint="It is kept in the library, to run again on other files."
+      :error="errorOf('name')"
+    >
+      <input v-model="recipe.name" v-bind="control" type="text" spellcheck="false" />
+    </FormField>
+    <template #aside><OutputNote /></template>
+  </FormPanes>
 </template>
 
 <style scoped>
-.output {
-  display: flex;
-  flex: 1;
-  min-height: 0;
-}
-
-.fields {
-  gap: 16px;
-  max-width: 620px;
-}
-
 .pair {
   display: grid;
   grid-template-columns: repeat(2, minmax(0, 1fr));
@@ -114,12 +100,5 @@ function setAside(count: number): void {
 
 .limit {
   width: 88px;
-}
-
-aside.scroll {
-  flex: none;
-  width: clamp(250px, 36%, 520px);
-  border-left: 1px solid var(--border);
-  background: var(--sunken);
 }
 </style>

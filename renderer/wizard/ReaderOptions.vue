@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import type { SampledFile, Source } from '../../main/api/types.ts';
+import ChoiceList from '../components/ChoiceList.vue';
 import FormField from '../components/FormField.vue';
 import { call } from '../host/api.ts';
-import ChoiceList from './ChoiceList.vue';
 import { delimiterName, DELIMITERS, ENCODINGS, READERS } from './choices.ts';
 import { useDraft } from './draft.ts';
 

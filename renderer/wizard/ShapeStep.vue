@@ -6,11 +6,11 @@ import EmptyState from '../components/EmptyState.vue';
 import LoadError from '../components/LoadError.vue';
 import LoadingState from '../components/LoadingState.vue';
 import TabbedPane from '../components/TabbedPane.vue';
+import SampleGrid from '../grid/SampleGrid.vue';
 import { plural } from '../language/format.ts';
 import ColumnList from './ColumnList.vue';
 import { useDraft } from './draft.ts';
 import FilterList from './FilterList.vue';
-import SampleGrid from './SampleGrid.vue';
 import SummaryFields from './SummaryFields.vue';
 
 const draft = useDraft();
@@ -40,7 +40,7 @@ const unreadable = computed(() => draft.sampleError !== undefined || (draft.samp
 </script>
 
 <template>
-  <div class="shape">
+  <div class="abreast">
     <div class="side screen">
       <TabbedPane v-model="draft.part" :tabs="parts" label="What to shape">
         <template #columns
@@ -108,12 +108,6 @@ const unreadable = computed(() => draft.sampleError !== undefined || (draft.samp
 </template>
 
 <style scoped>
-.shape {
-  display: flex;
-  flex: 1;
-  min-height: 0;
-}
-
 .part {
   padding: 8px 8px 8px 16px;
 }

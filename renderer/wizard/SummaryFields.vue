@@ -3,7 +3,7 @@ import { Plus, X } from '@lucide/vue';
 import { computed, useTemplateRef } from 'vue';
 import type { Total } from '../../main/api/types.ts';
 import AppButton from '../components/AppButton.vue';
-import ChoiceList from './ChoiceList.vue';
+import ChoiceList from '../components/ChoiceList.vue';
 import { TOTALS } from './choices.ts';
 import { newId, useDraft } from './draft.ts';
 import ProblemNote from './ProblemNote.vue';

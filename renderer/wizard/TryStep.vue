@@ -7,12 +7,13 @@ import LoadError from '../components/LoadError.vue';
 import LoadingState from '../components/LoadingState.vue';
 import NoticeBanner from '../components/NoticeBanner.vue';
 import TabbedPane from '../components/TabbedPane.vue';
+import SampleGrid from '../grid/SampleGrid.vue';
 import { call } from '../host/api.ts';
 import { useQuery } from '../host/query.ts';
-import { baseName, formatCount, plural } from '../language/format.ts';
+import { formatCount, plural } from '../language/format.ts';
+import { baseName } from '../language/paths.ts';
 import { useDraft } from './draft.ts';
 import OutputNote from './OutputNote.vue';
-import SampleGrid from './SampleGrid.vue';
 
 const draft = useDraft();
 const { data, error, reload } = useQuery(

@@ -8,10 +8,9 @@ import AppButton from '../components/AppButton.vue';
 import KeyHint from '../components/KeyHint.vue';
 import { useAction } from '../host/action.ts';
 import { call } from '../host/api.ts';
-import { libraryPath } from '../launch/address.ts';
-import { runPath } from '../run/figures.ts';
+import { libraryPath } from '../language/addresses.ts';
 import { useLibrary } from '../stores/library.ts';
-import { useRuns } from '../stores/runs.ts';
+import { useRunControl } from '../stores/run-control.ts';
 import CheckStep from './CheckStep.vue';
 import ChooseStep from './ChooseStep.vue';
 import { type Step, STEPS, useDraft } from './draft.ts';
@@ -24,7 +23,7 @@ const PANES = { Choose: ChooseStep, Check: CheckStep, Shape: ShapeStep, Output: 
 const router = useRouter();
 const draft = useDraft();
 const library = useLibrary();
-const runs = useRuns();
+const control = useRunControl();
 const pane = useTemplateRef('pane');
 const index = computed(() => STEPS.indexOf(draft.step));
 const following = computed((): Step | undefined => STEPS[index.value + 1]);
@@ -47,7 +46,7 @@ const save = useAction(async ({ run }: { run: boolean }) => {
   // Should the launch be refused, the job is in the library all the same, and trying again saves over it.
   draft.replaces = draft.recipe!.name;
   await library.reload();
-  await router.push(run ? runPath(runs.remember(await call('launch', { job, again: true }))) : libraryPath(job));
+  await (run ? control.launch({ job, again: true }) : router.push(libraryPath(job)));
   draft.reset();
 });
 
@@ -98,7 +97,7 @@ onMounted(() => {
       <component :is="PANES[draft.recipe ? draft.step : 'Choose']" />
     </section>
 
-    <footer v-if="draft.recipe" class="inline">
+    <footer v-if="draft.recipe" class="screen-footer inline">
       <AppButton kind="quiet" @click="discard">Discard</AppButton>
       <p v-if="save.error" class="grow toned wrap" data-tone="bad" role="alert">{{ save.error }}</p>
       <p v-else class="hint grow muted truncate" :title="obstacle || undefined" role="status">
@@ -157,12 +156,6 @@ onMounted(() => {
   border-color: var(--accent);
   background: var(--accent);
   color: var(--on-accent);
-}
-
-footer {
-  flex: none;
-  padding: 12px 16px;
-  border-top: 1px solid var(--border);
 }
 
 .hint {

@@ -1,18 +1,18 @@
-import { watchDebounced } from '@vueuse/core';
+import { StorageSerializers, useSessionStorage } from '@vueuse/core';
 import { defineStore } from 'pinia';
-import { computed, ref, shallowRef, watch } from 'vue';
+import { computed, ref, type Ref, shallowRef, watch } from 'vue';
 import { useRouter } from 'vue-router';
 import type { FileColumn, Recipe, RecipeColumn, SpellingQuestion } from '../../main/api/types.ts';
 import { useAction } from '../host/action.ts';
 import { call, HostError } from '../host/api.ts';
-import { useQuery } from '../host/query.ts';
-import { baseName, plural } from '../language/format.ts';
+import { desktop } from '../host/desktop.ts';
+import { plural } from '../language/format.ts';
+import { baseName } from '../language/paths.ts';
 import { useNotices } from '../stores/notices.ts';
+import { useRecipePreviews } from './previews.ts';
 
 export const STEPS = ['Choose', 'Check', 'Shape', 'Output', 'Try'] as const;
 export type Step = (typeof STEPS)[number];
-
-const TYPING_MS = 150;
 
 export const newId = (): string => crypto.randomUUID().slice(0, 8);
 
@@ -27,71 +27,44 @@ function merged(chosen: RecipeColumn[], found: FileColumn[], aside: Map<string, 
   return staying.toSpliced(staying.findLastIndex(({ kind }) => kind === 'file') + 1, 0, ...arriving);
 }
 
-/** The job that is being made. It outlives its screen, so that looking at another loses nothing. */
+/** A value that outlasts a reload. It is the tab's own, so that two tabs can make two jobs. */
+function kept<Value>(name: string, initial: Value): Ref<Value> {
+  const serializer = initial instanceof Set ? StorageSerializers.set : StorageSerializers.object;
+  return useSessionStorage(`new-job.${name}`, initial, { serializer, writeDefaults: false }) as Ref<Value>;
+}
+
+/** The job that is being made. It outlives its screen and its page, so that neither another screen nor a reload loses it. */
 export const useDraft = defineStore('new-job', () => {
   const router = useRouter();
   const notices = useNotices();
   const asker = newId();
-  const step = ref<Step>('Choose');
-  const recipe = ref<Recipe>();
+  const step = kept<Step>('step', 'Choose');
+  const recipe = kept<Recipe | undefined>('recipe', undefined);
   /** Which part of Shape is open. */
-  const part = ref('columns');
+  const part = kept('part', 'columns');
   /** The column that is being worked on, for the preview to show. */
   const focused = ref<string>();
   /** The totals as they were when they were switched off. */
-  const shelvedSummary = ref<Recipe['summary']>(null);
+  const shelvedSummary = kept<Recipe['summary']>('shelvedSummary', null);
   /** The name of the library's job that saving replaces. */
-  const replaces = ref<string>();
+  const replaces = kept<string | undefined>('replaces', undefined);
   /** The questions that were answered with "leave it as text". */
-  const declined = ref(new Set<string>());
+  const declined = kept('declined', new Set<string>());
   /** Columns that a change of separator or sheet took away, in case they come back. */
   const aside = new Map<string, RecipeColumn>();
 
-  const live = computed(() => JSON.stringify(recipe.value ?? null));
-  const settledText = ref(live.value);
-  const settle = (): void => void (settledText.value = live.value);
-  watchDebounced(live, settle, { debounce: TYPING_MS });
-  const settled = computed(() => (JSON.parse(settledText.value) as Recipe | null) ?? undefined);
-  const typing = computed(() => live.value !== settledText.value);
-
-  // Without the answers, so that the questions stay and can be answered anew.
-  const sampling = useQuery(
-    () => {
-      const { dateFormat: _, decimalMark: __, ...settings } = settled.value?.input.settings ?? {};
-      return settled.value && { ...settled.value.input, settings };
-    },
-    (source) => call('sampleSource', { source, asker }),
-  );
-  const sample = computed(() => (sampling.error.value ? undefined : sampling.data.value));
-  const unreadable = computed(() => sample.value?.files.filter(({ problem }) => problem) ?? []);
-  const readable = computed(() => !!sample.value?.columns.length && unreadable.value.length === 0);
+  const previews = useRecipePreviews(recipe, {
+    asker,
+    replaces,
+    wantsPlan: () => STEPS.indexOf(step.value) >= STEPS.indexOf('Shape'),
+  });
+  const { sample, readable, sampling, shaping, planning } = previews;
   watch(sample, (found) => {
     if (!recipe.value || !found?.columns.length) return;
     recipe.value.columns = merged(recipe.value.columns, found.columns, aside);
   });
 
-  const shaping = useQuery(
-    () => {
-      const { input, columns, filters, summary } = settled.value ?? {};
-      return readable.value && columns?.length ? { input, columns, filters, summary } : undefined;
-    },
-    () => call('shapeSample', { recipe: settled.value!, asker }),
-  );
-  const planning = useQuery(
-    () => (STEPS.indexOf(step.value) >= STEPS.indexOf('Shape') ? settled.value : undefined),
-    (subject) => call('planRecipeOutput', { recipe: subject, replaces: replaces.value }),
-  );
-  const functions = useQuery(
-    () => (recipe.value ? true : undefined),
-    () => call('formulaFunctions', {}),
-  );
-  const pending = computed(
-    () => typing.value || sampling.loading.value || shaping.loading.value || planning.loading.value,
-  );
-
   const written = computed(() => recipe.value?.columns.filter((one) => one.kind !== 'file' || one.keep) ?? []);
-  const problems = computed(() => [...(shaping.data.value?.problems ?? []), ...(planning.data.value?.problems ?? [])]);
-  const problemOf = (id: string) => problems.value.find(({ about }) => about === id);
   const partsWithProblems = computed(() =>
     (shaping.data.value?.problems ?? []).map(({ about }) => {
       if (recipe.value?.filters.some(({ id }) => id === about)) return 'filters';
@@ -135,7 +108,7 @@ export const useDraft = defineStore('new-job', () => {
     step.value = saved ? 'Shape' : next ? 'Check' : 'Choose';
     part.value = 'columns';
     shelvedSummary.value = null;
-    settle();
+    previews.settle();
     void Promise.all([sampling.reload(), shaping.reload()]);
   }
 
@@ -144,6 +117,9 @@ export const useDraft = defineStore('new-job', () => {
     const changed = columns.some((column) => column.kind !== 'file' || !column.keep || column.name !== column.source);
     return changed || filters.length > 0 || !!summary || !!replaces.value;
   });
+  // The desktop's window cannot be reloaded, only closed, and the draft goes with it.
+  if (desktop) addEventListener('beforeunload', (event) => hasWork.value && event.preventDefault());
+
   async function mayDiscard(): Promise<boolean> {
     if (!hasWork.value) return true;
     const text = `What you have chosen for ${recipe.value!.name} has not been saved.`;
@@ -165,7 +141,7 @@ export const useDraft = defineStore('new-job', () => {
     recipe.value!.input = started.input;
     declined.value.clear();
     step.value = 'Check';
-    settle();
+    previews.settle();
     void sampling.reload();
   });
 
@@ -192,22 +168,20 @@ export const useDraft = defineStore('new-job', () => {
   }
 
   return {
-    asker,
     step,
     part,
     focused,
     shelvedSummary,
     partsWithProblems,
     recipe,
-    settled,
     replaces,
-    pending,
+    pending: previews.pending,
     written,
     obstacles,
     opening,
     choose,
     sample,
-    unreadable,
+    unreadable: previews.unreadable,
     readable,
     sampleError: sampling.error,
     resample: sampling.reload,
@@ -216,7 +190,7 @@ export const useDraft = defineStore('new-job', () => {
     shapeError: shaping.error,
     reshape: shaping.reload,
     plan: planning.data,
-    problemOf,
+    problemOf: previews.problemOf,
     answerTo,
     answer,
     obstacleBefore,
@@ -224,7 +198,7 @@ export const useDraft = defineStore('new-job', () => {
     mayDiscard,
     begin,
     edit,
-    functions: computed(() => functions.data.value ?? []),
+    functions: computed(() => previews.functions.data.value ?? []),
     show: () => router.push('/new'),
     cancel: () => call('cancelPreviews', { asker }),
   };

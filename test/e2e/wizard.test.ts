@@ -80,6 +80,8 @@ test('a dropped file is asked about, saved, edited into totals and previewed in 
   await page.getByRole('radio', { name: '3 April 2026' }).check();
   await next('2026-04-03');
   await app.field('Name of account').fill('code');
+  await page.reload();
+  expect(await app.field('Name of account').inputValue()).toBe('code');
   await app.button('Back').click();
   expect(await page.getByRole('radio', { name: '3 April 2026' }).isChecked()).toBe(true);
   await app.button('Output').click();
@@ -94,6 +96,8 @@ test('a dropped file is asked about, saved, edited into totals and previewed in 
   await app.tab('Group and sum');
   await page.getByRole('checkbox', { name: 'Group the rows' }).check();
   await app.button('Group by').click();
+  await page.reload();
+  await app.sees('Edit bank');
   await expect.poll(() => app.rows('Totals'), { timeout: 30_000 }).toEqual([['007', '3.75']]);
   await app.button('Try').click();
   await app.button('Save only').click();
@@ -103,4 +107,5 @@ test('a dropped file is asked about, saved, edited into totals and previewed in 
   await page.locator('[type=submit]').click();
   await app.runIs('bank #2', 'Completed');
   expect(box.read('bank-result.csv')).toBe('code,Sum of amount\n007,3.75\n');
+  expect(await page.evaluate(() => sessionStorage.getItem('new-job.recipe'))).toBeNull();
 });

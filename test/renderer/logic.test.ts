@@ -9,7 +9,7 @@ import { usePagedRows } from '../../renderer/grid/paged-rows.ts';
 import { ROW_HEIGHT, rowWindow } from '../../renderer/grid/window.ts';
 import { formatParameters, formatPercent } from '../../renderer/language/format.ts';
 import { linesOfStep, parseLogLine } from '../../renderer/run/log-lines.ts';
-import { currentRate, sampled, timeLeft } from '../../renderer/run/pace.ts';
+import { currentRate, sampled, timeLeft } from '../../renderer/stores/pace.ts';
 import { stepRows } from '../../renderer/run/step-rows.ts';
 import { until } from '../support/sandbox.ts';
 

@@ -2,11 +2,11 @@
 import { Funnel, TriangleAlert } from '@lucide/vue';
 import { type ComponentPublicInstance, computed, ref, useTemplateRef, watch } from 'vue';
 import type { SampledRow } from '../../main/api/types.ts';
-import { type Column, widthFor } from '../grid/column.ts';
-import DataGrid from '../grid/DataGrid.vue';
-import { baseName } from '../language/format.ts';
+import { baseName } from '../language/paths.ts';
+import { type Column, widthFor } from './column.ts';
+import DataGrid from './DataGrid.vue';
 
-export type ShownRow = Pick<SampledRow, 'cells'> & Partial<SampledRow> & { outcome?: string };
+type ShownRow = Pick<SampledRow, 'cells'> & Partial<SampledRow> & { outcome?: string };
 
 /** Rows of text under their names, with where each came from and why it is bad or left out. */
 const {

@@ -1,5 +1,5 @@
 import type { Account, Activity, ExecutionView, StepView } from '../../main/api/types.ts';
-import { type ShownStatus, shownStatus } from '../language/status.ts';
+import { type ShownStatus, shownStatus } from './status.ts';
 
 export function totalAccount(steps: readonly Activity[]): Account {
   const total = { in: 0, written: 0, filtered: 0, rejected: 0 };
@@ -51,8 +51,4 @@ export function unfinishedSteps({ steps }: ExecutionView): StepView[] {
 
 export function runTitle({ jobName, executionId }: ExecutionView): string {
   return `${jobName} #${executionId}`;
-}
-
-export function runPath({ executionId }: Pick<ExecutionView, 'executionId'>): string {
-  return `/run/${executionId}`;
 }

@@ -1,6 +1,7 @@
 import type { ExecutionView, Failure, StepView } from '../../main/api/types.ts';
-import { baseName, formatCount, formatPercent, plural } from '../language/format.ts';
 import { fractionDone, handlesRows, totalAccount, unfinishedSteps } from './figures.ts';
+import { formatCount, formatPercent, plural } from './format.ts';
+import { baseName } from './paths.ts';
 
 function stepSoFar(step: StepView): string {
   if (!handlesRows(step)) return `Step “${step.name}” did not finish.`;

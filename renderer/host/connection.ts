@@ -2,7 +2,7 @@ import { createEventHook, promiseTimeout } from '@vueuse/core';
 import { defineStore } from 'pinia';
 import { ref } from 'vue';
 import type { HostEvent } from '../../main/api/types.ts';
-import { HostError, readFeed } from '../host/api.ts';
+import { HostError, readFeed } from './api.ts';
 
 const RETRY_MILLISECONDS = 1000;
 

@@ -1,5 +1,5 @@
 import type { ExecutionView, StepView } from '../../main/api/types.ts';
-import { fractionDone, unfinishedSteps } from './figures.ts';
+import { fractionDone, unfinishedSteps } from '../language/figures.ts';
 
 export interface Sample {
   time: number;

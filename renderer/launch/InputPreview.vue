@@ -2,14 +2,15 @@
 import { refDebounced } from '@vueuse/core';
 import { computed, ref } from 'vue';
 import type { LaunchRequest, PlannedFile } from '../../main/api/types.ts';
+import ChoiceList from '../components/ChoiceList.vue';
 import LoadingState from '../components/LoadingState.vue';
+import SampleGrid from '../grid/SampleGrid.vue';
+import { ROW_HEIGHT } from '../grid/window.ts';
 import { call } from '../host/api.ts';
 import { useQuery } from '../host/query.ts';
-import { baseName } from '../language/format.ts';
-import ChoiceList from './ChoiceList.vue';
-import SampleGrid from './SampleGrid.vue';
+import { baseName } from '../language/paths.ts';
 
-/** For the launcher: the first rows of an input, as the job's reader would give them. */
+/** The first rows of an input, as the job's reader would give them. */
 const { request, files } = defineProps<{ request: LaunchRequest; files: PlannedFile[] }>();
 
 const inputs = computed(() =>
@@ -44,8 +45,8 @@ const { data: sample, error } = useQuery(
       <p v-if="sample.problem" class="small wrap toned" data-tone="warning">{{ sample.problem }}</p>
       <div
         v-if="sample.rows.length > 0"
-        class="frame"
-        :style="{ height: `${Math.min(sample.rows.length, 7) * 28 + 42}px` }"
+        class="framed rows"
+        :style="{ height: `${(Math.min(sample.rows.length, 7) + 1.5) * ROW_HEIGHT}px` }"
       >
         <SampleGrid label="First rows of the input" :names="sample.names" :rows="sample.rows" />
       </div>
@@ -55,12 +56,7 @@ const { data: sample, error } = useQuery(
 </template>
 
 <style scoped>
-.frame {
-  display: flex;
+.rows {
   flex-direction: column;
-  overflow: hidden;
-  border: 1px solid var(--border);
-  border-radius: var(--radius);
-  background: var(--surface);
 }
 </style>

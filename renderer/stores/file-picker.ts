@@ -3,12 +3,8 @@ import { shallowRef } from 'vue';
 import type { PathRequest } from '../../main/api/types.ts';
 import { call } from '../host/api.ts';
 import { desktop } from '../host/desktop.ts';
-import { usePreferences } from '../stores/preferences.ts';
-
-/** With its closing separator, so that a root stays one. Empty for a bare name. */
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
-}
+import { folderOf } from '../language/paths.ts';
+import { usePreferences } from './preferences.ts';
 
 /** Picks a path on the host: with the system's dialog on the desktop, and with the folder browser elsewhere. */
 export const useFilePicker = defineStore('file-picker', () => {
