@@ -1,7 +1,7 @@
 import { type CellKind, Columns, type Spelling } from '../../rows/columns.ts';
 import { plainNumber, trimZeros } from '../../rows/numbers.ts';
-import type { Origin } from '../../rows/row.ts';
-import { ValueRow } from '../../rows/value-row.ts';
+import { objectOf } from '../../rows/objects.ts';
+import { type Origin, Row } from '../../rows/row.ts';
 import { columnNames } from '../files/header.ts';
 import { type Bindings, type Database, quoteText } from './database.ts';
 import { TRANSFER_OPTIONS, type TransferCells } from './transfer.ts';
@@ -76,7 +76,7 @@ export function copyStatement(query: string, columns: readonly ResultColumn[], p
 /** Makes rows of what DuckDB wrote. */
 export class ResultShape {
   readonly columns: Columns;
-  private readonly respellings: Conversion['respell'][];
+  readonly respellings: Conversion['respell'][];
 
   constructor(columns: readonly ResultColumn[], spelling: Spelling) {
     const conversions = columns.map(conversionOf);
@@ -85,34 +85,48 @@ export class ResultShape {
     this.columns = new Columns(columnNames(columns.map(({ name }) => name)), spelling, kinds);
   }
 
-  /** Turns the cells into texts in place, and gives the kinds of those that are not of their column's. */
-  settle(cells: TransferCells): CellKind[] | undefined {
-    let kinds: CellKind[] | undefined;
-    for (let index = 0; index < cells.length; index++) {
-      const cell = cells[index];
-      const respell = this.respellings[index];
-      if (cell === null) {
-        cells[index] = '';
-        if (this.columns.kinds[index] === 'text') (kinds ??= [])[index] = 'null';
-      } else if (respell) {
-        const canonical = respell(cell);
-        if (canonical === undefined) (kinds ??= [])[index] = 'text';
-        else cells[index] = canonical;
-      }
-    }
-    return kinds;
+  row(cells: TransferCells, file: string, line: number): Row {
+    return new ResultRow(this, cells, file, line);
+  }
+}
+
+class ResultRow extends Row {
+  declare private readonly shape: ResultShape;
+  declare private readonly cells: TransferCells;
+  declare private readonly file: string;
+  declare private readonly line: number;
+
+  constructor(shape: ResultShape, cells: TransferCells, file: string, line: number) {
+    super();
+    this.shape = shape;
+    this.cells = cells;
+    this.file = file;
+    this.line = line;
   }
 
-  origin(cells: TransferCells, file: string, line: number): () => Origin {
-    return () => ({
-      file,
-      line,
-      raw: JSON.stringify(Object.fromEntries(this.columns.names.map((name, at) => [name, cells[at]]))),
-    });
+  get columns(): Columns {
+    return this.shape.columns;
   }
 
-  row(cells: TransferCells, file: string, line: number): ValueRow {
-    const kinds = this.settle(cells);
-    return new ValueRow(this.columns, cells as string[], this.origin(cells, file, line), kinds);
+  text(index: number): string {
+    const text = this.cells.text(index);
+    return text && (this.shape.respellings[index]?.(text) ?? text);
+  }
+
+  kind(index: number): CellKind {
+    const kind = this.columns.kinds[index];
+    if (!kind) return 'text';
+    if (this.cells.isNull(index)) return 'null';
+    const respell = this.shape.respellings[index];
+    return respell && respell(this.cells.text(index)) === undefined ? 'text' : kind;
+  }
+
+  origin(): Origin {
+    const raw = JSON.stringify(Object.fromEntries(this.columns.names.map((name, at) => [name, this.text(at)])));
+    return { file: this.file, line: this.line, raw };
+  }
+
+  toObject(): Record<string, unknown> {
+    return objectOf(this);
   }
 }

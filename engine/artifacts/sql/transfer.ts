@@ -1,7 +1,10 @@
 import fs from 'node:fs';
-import { explainFileError } from '../../errors.ts';
+import { explainFileError, StepwellError } from '../../errors.ts';
 import type { ByteRow } from '../../rows/byte-row.ts';
 import type { OutputBuffer } from '../files/output-buffer.ts';
+import { PADDING } from '../files/text-stream.ts';
+import { CellText } from '../formats/csv/cell-text.ts';
+import { MAX_COLUMNS, RECORD_HEAD, Scanner } from '../formats/csv/scanner.ts';
 import { quoteSource } from './database.ts';
 
 // Rows pass into and out of DuckDB as files, which it reads and writes in bulk. They are CSV with control characters
@@ -9,7 +12,7 @@ import { quoteSource } from './database.ts';
 
 const SEPARATOR = '\x1f';
 const QUOTE = '\x1e';
-const [SEPARATOR_BYTE, NEWLINE_BYTE] = [0x1f, 0x0a];
+const [SEPARATOR_BYTE, QUOTE_BYTE, NEWLINE_BYTE] = [0x1f, 0x1e, 0x0a];
 // oxlint-disable-next-line no-control-regex
 const SPECIAL = /[\n\r\x1e\x1f]/;
 const BLOCK = 1 << 18;
@@ -84,45 +87,48 @@ export function scanTransfer(path: string, { fields, longest, skip = 0, ragged }
   );
 }
 
-export type TransferCells = (string | null)[];
+interface TransferBlock {
+  bytes: Buffer;
+  offsets: Int32Array;
+  texts: CellText;
+}
 
-/** Reads a record that has quotes. Gives where it ends, or -1 if the text stops first. */
-function readQuoted(text: string, start: number, cells: TransferCells): number {
-  for (let at = start; ; at++) {
-    let end = at;
-    if (text[at] === QUOTE) {
-      do end = text.indexOf(QUOTE, end + 1) + 1;
-      while (end > 0 && text[end] === QUOTE);
-      if (end === 0) return -1;
-      cells.push(text.slice(at + 1, end - 1).replaceAll(QUOTE + QUOTE, QUOTE));
-    } else {
-      while (end < text.length && text[end] !== SEPARATOR && text[end] !== '\n') end++;
-      cells.push(text.slice(at, end) || null);
-    }
-    if (end >= text.length) return -1;
-    if (text[end] === '\n') return end;
-    at = end;
+/** A view of one record. A cell is decoded only when it is asked for. */
+export class TransferCells {
+  declare private readonly block: TransferBlock;
+  declare private readonly index: number;
+
+  constructor(block: TransferBlock, index: number) {
+    this.block = block;
+    this.index = index;
+  }
+
+  /** Empty for a null too. */
+  text(cell: number): string {
+    return this.block.texts.at(this.block.offsets, this.index + 2 * cell);
+  }
+
+  isNull(cell: number): boolean {
+    const { bytes, offsets } = this.block;
+    const start = offsets[this.index + 2 * cell];
+    return start === offsets[this.index + 2 * cell + 1] && bytes[start] !== QUOTE_BYTE;
   }
 }
 
-/** Reads the whole records of the text, and gives how much of it they took. */
-function readRecords(text: string, records: TransferCells[]): number {
-  let start = 0;
-  let quote = text.indexOf(QUOTE);
-  for (let end; (end = text.indexOf('\n', start)) >= 0; start = end + 1) {
-    const cells: TransferCells = [];
-    if (quote >= 0 && quote < end) {
-      if ((end = readQuoted(text, start, cells)) < 0) break;
-      quote = text.indexOf(QUOTE, end);
-    } else {
-      const line = text.slice(start, end);
-      let at = 0;
-      for (let next; (next = line.indexOf(SEPARATOR, at)) >= 0; at = next + 1) cells.push(line.slice(at, next) || null);
-      cells.push(line.slice(at) || null);
-    }
-    records.push(cells);
+/** The whole records at the start of the bytes, and how many bytes they take. */
+function scanRecords(bytes: Buffer): { records: TransferCells[]; used: number } {
+  const scanner = new Scanner({ delimiter: SEPARATOR, spaced: false, quote: QUOTE, comment: '' });
+  const block = { bytes, offsets: scanner.offsets, texts: new CellText(bytes, QUOTE) };
+  const records: TransferCells[] = [];
+  let used = 0;
+  scanner.load(bytes, false);
+  for (let index = 0, next; used < bytes.length && (next = scanner.scan(used)) >= 0; used = next) {
+    if (scanner.cells > MAX_COLUMNS) throw new StepwellError('limit', `Rows must have under ${MAX_COLUMNS} columns.`);
+    records.push(new TransferCells(block, index + RECORD_HEAD));
+    index = scanner.length;
   }
-  return start;
+  block.offsets = scanner.offsets.slice(0, scanner.length);
+  return { records, used };
 }
 
 /** The records of a file that DuckDB wrote, from the byte `offset` on, each batch with the offset of the next. */
@@ -132,17 +138,13 @@ export async function* readTransfer(
 ): AsyncGenerator<{ records: TransferCells[]; next: number }> {
   const file = await fs.promises.open(path).catch((error: unknown) => Promise.reject(explainFileError(error, path)));
   try {
-    let block = Buffer.allocUnsafe(BLOCK / 4);
-    for (;;) {
-      const { bytesRead } = await file.read(block, 0, block.length, offset);
-      const lines = block.subarray(0, bytesRead).lastIndexOf(NEWLINE_BYTE) + 1;
-      const text = block.toString('utf8', 0, lines);
-      const records: TransferCells[] = [];
-      const taken = readRecords(text, records);
-      offset += lines - Buffer.byteLength(text.slice(taken));
-      if (records.length > 0) yield { records, next: offset };
-      else if (bytesRead < block.length) return;
-      else block = Buffer.allocUnsafe(2 * block.length);
+    for (let size = BLOCK / 4; ;) {
+      const block = Buffer.allocUnsafeSlow(size + PADDING);
+      const { bytesRead } = await file.read(block, 0, size, offset);
+      const { records, used } = scanRecords(block.subarray(0, bytesRead));
+      if (used > 0) yield { records, next: (offset += used) };
+      else if (bytesRead < size) return;
+      else size *= 2;
     }
   } finally {
     await file.close();

@@ -10,7 +10,7 @@ import { isGzip } from '../../files/paths.ts';
 import { DatabaseError } from '../../sql/database-error.ts';
 import { Database, quoteSource, quoteText, TRANSFER_LIMITS } from '../../sql/database.ts';
 import { copyStatement, describe, type ResultColumn, ResultShape } from '../../sql/result.ts';
-import { readTransfer } from '../../sql/transfer.ts';
+import { readTransfer, type TransferCells } from '../../sql/transfer.ts';
 import { SHORTEST_COLUMNS } from './metadata.ts';
 
 const ROWS_AT_ONCE = 100_000;
@@ -60,25 +60,48 @@ async function cutsOf(database: Database, source: string): Promise<number[]> {
   return cuts;
 }
 
+/** Has DuckDB write the file's rows a part at a time, each on another core while the one before is being read. */
+async function* partsOf(
+  database: Database,
+  query: string,
+  columns: ResultColumn[],
+  cuts: number[],
+): AsyncGenerator<{ path: string; end: number }> {
+  const pathOf = (part: number): string => join(database.folder, `rows-${part % 2}`);
+  const copy = (part: number): Promise<unknown> => {
+    const range = `WHERE ${ROW_NUMBER} >= ${cuts[part - 1] ?? 0} AND ${ROW_NUMBER} < ${cuts[part]}`;
+    const copied = database.run(copyStatement(cuts.length > 1 ? `${query} ${range}` : query, columns, pathOf(part)));
+    // A failure waits its turn, after the rows before it.
+    copied.catch(() => {});
+    return copied;
+  };
+  let copying = copy(0);
+  try {
+    for (const [part, end] of cuts.entries()) {
+      await copying;
+      if (part + 1 < cuts.length) copying = copy(part + 1);
+      yield { path: pathOf(part), end };
+    }
+  } finally {
+    await copying.catch(() => {});
+  }
+}
+
 async function* batchesOf(database: Database, file: InputFile): AsyncGenerator<Batch> {
   const source = quoteSource(await unpacked(file.path, database.folder));
   const query = `FROM read_parquet(${source}, hive_partitioning = false)`;
   const columns = await columnsOf(database, source, query);
   const cuts = await cutsOf(database, source);
   const total = cuts.at(-1)!;
-  const transfer = join(database.folder, 'rows');
   // A column of the file's own would hide DuckDB's row number.
   const canCut = !columns.some(({ name }) => name.toLowerCase() === ROW_NUMBER);
+  const textsOf = (cells: TransferCells): string[] =>
+    columns.map(({ type }, at) => (type === 'VARCHAR' ? cells.text(at) : ''));
   let shape: ResultShape | undefined;
   let row = 0;
-  for (const end of canCut ? cuts : [total]) {
-    const part = canCut ? `${query} WHERE ${ROW_NUMBER} >= ${row} AND ${ROW_NUMBER} < ${end}` : query;
-    await database.run(copyStatement(part, columns, transfer));
-    for await (const { records } of readTransfer(transfer)) {
-      shape ??= new ResultShape(
-        columns,
-        file.spelling(records.map((cells) => cells.map((cell, at) => (columns[at].type === 'VARCHAR' && cell) || ''))),
-      );
+  for await (const { path, end } of partsOf(database, query, columns, canCut ? cuts : [total])) {
+    for await (const { records } of readTransfer(path)) {
+      shape ??= new ResultShape(columns, file.spelling(records.map(textsOf)));
       const entries = records.map((cells) => shape!.row(cells, file.path, ++row));
       yield { entries, columns: shape.columns, done: row / total };
     }

@@ -29,9 +29,10 @@ async function survey({ path, columns }: Staged, signal: AbortSignal): Promise<S
     longest = Math.max(longest, bytes);
     for (const row of rows) {
       for (let index = 0; index < profiles.length; index++) {
-        const text = row.text(index);
-        if (text === '') nulls[index] ||= row.kind(index) === 'null';
-        else if (!profiles[index].settled) profiles[index].add(text, row.kind(index), row);
+        const kind = row.kind(index);
+        if (kind === 'null') nulls[index] = true;
+        const text = profiles[index].settled ? '' : row.text(index);
+        if (text !== '') profiles[index].add(text, kind, row);
       }
     }
   }

@@ -1,15 +1,16 @@
 import { ByteRow } from '../../../rows/byte-row.ts';
 import { type CellKind, Columns } from '../../../rows/columns.ts';
 import { readsPoint } from '../../../rows/numbers.ts';
-import type { Row } from '../../../rows/row.ts';
-import { ValueRow } from '../../../rows/value-row.ts';
+import { objectOf } from '../../../rows/objects.ts';
+import { Row } from '../../../rows/row.ts';
 import type { Encoder } from '../../files/output-format.ts';
-import { copyCell, endRecord, putCell, readTransfer } from '../../sql/transfer.ts';
+import { copyCell, endRecord, putCell, readTransfer, type TransferCells } from '../../sql/transfer.ts';
 
 // Rows are staged as a transfer file, which DuckDB reads as it stands. After the cells come two fields: a digit for
 // each cell's kind, unless all are text, and a comma if the row's file does not take `1.234` for one and a bit.
 
 const KINDS: CellKind[] = ['text', 'number', 'boolean', 'date', 'datetime', 'json', 'null'];
+const ZERO = 0x30;
 
 export const stagedFields = ({ names }: Columns): number => names.length + 2;
 
@@ -41,6 +42,40 @@ export function stagingEncoder({ names }: Columns): Encoder {
   };
 }
 
+class StagedRow extends Row {
+  declare private readonly shape: Columns;
+  declare private readonly cells: TransferCells;
+  declare private readonly tag: string;
+
+  constructor(shape: Columns, cells: TransferCells) {
+    super();
+    this.shape = shape;
+    this.cells = cells;
+    this.tag = cells.text(shape.names.length);
+  }
+
+  get columns(): Columns {
+    return this.shape;
+  }
+
+  text(index: number): string {
+    return this.cells.text(index);
+  }
+
+  kind(index: number): CellKind {
+    const kind = index < this.tag.length ? KINDS[this.tag.charCodeAt(index) - ZERO] : 'text';
+    return kind !== 'text' && this.cells.isNull(index) ? 'null' : kind;
+  }
+
+  origin(): null {
+    return null;
+  }
+
+  toObject(): Record<string, unknown> {
+    return objectOf(this);
+  }
+}
+
 /** The staged rows, each batch with its size in bytes. */
 export async function* readStaged(
   path: string,
@@ -49,17 +84,9 @@ export async function* readStaged(
   const [withPoint, withComma] = [{}, { decimalMark: ',' as const }].map(
     (spelling) => new Columns(names, spelling, kinds),
   );
-  let tag: string | null | undefined;
-  let tagged: CellKind[] = [];
   let offset = 1;
   for await (const { records, next } of readTransfer(path, offset)) {
-    const rows = records.map((cells) => {
-      if (cells[names.length] !== tag) {
-        tag = cells[names.length];
-        tagged = names.map((_, index) => KINDS[Number(tag?.[index] ?? 0)]);
-      }
-      return new ValueRow(cells[names.length + 1] ? withComma : withPoint, cells as string[], null, tagged);
-    });
+    const rows = records.map((cells) => new StagedRow(cells.isNull(names.length + 1) ? withPoint : withComma, cells));
     yield { rows, bytes: next - offset };
     offset = next;
   }
