@@ -1,16 +1,19 @@
 import { ParseError } from '../../../errors.ts';
-import { columnKey, Columns, type Spelling } from '../../../rows/columns.ts';
-import { ValueRow } from '../../../rows/value-row.ts';
+import { type ByteBlock, ByteRow } from '../../../rows/byte-row.ts';
+import { Columns, type Spelling } from '../../../rows/columns.ts';
+import type { Origin } from '../../../rows/row.ts';
 import type { BuiltInContext } from '../../built-in.ts';
 import { FileReader } from '../../files/file-reader.ts';
 import { MAX_TITLE_LINES } from '../../files/header.ts';
 import type { InputFile } from '../../files/input-file.ts';
 import type { Entry, InputFormat } from '../../files/input-format.ts';
-import { type Parse, textBatches } from '../../files/text-batches.ts';
-import { fillerKind, lineAfter, linesWithin, passedOver, splitLines } from '../lines/split-lines.ts';
+import { type Parse, textBatches, type TextWindow } from '../../files/text-batches.ts';
+import { CellText } from '../csv/cell-text.ts';
+import { contentEnd, fillerKind, lineAfter, linesWithin, passedOver, splitLines } from '../lines/split-lines.ts';
+import { Cutter } from './cutter.ts';
 import type { FixedWidthReaderSettings } from './declarations.ts';
 import { type Field, parseLayout } from './layout.ts';
-import { type Measured, type Ruler, rulerFor, type Unit } from './ruler.ts';
+import { Ruler } from './ruler.ts';
 
 const SAMPLE_LINES = 300;
 
@@ -22,69 +25,38 @@ interface Settled {
   trimmed: boolean;
 }
 
-/** Cuts lines into cells by one layout. */
-class Cutter {
-  private readonly fields: Field[];
-  private readonly settings: FixedWidthReaderSettings;
-  private readonly rulers: Record<Unit, Ruler>;
-  /** The field that reaches furthest. */
-  private readonly last: Field;
-  private readonly shortest: number;
+/** The lines of one window, with room for the cells of `rows` of them. */
+class LineBlock implements ByteBlock {
+  readonly bytes: Buffer;
+  readonly view: DataView;
+  readonly offsets: Int32Array;
+  readonly delimiter = -1;
+  readonly quote = -1;
+  private readonly cells: CellText;
 
-  constructor(fields: Field[], settings: FixedWidthReaderSettings, rulers: Record<Unit, Ruler>) {
-    this.fields = fields;
-    this.settings = settings;
-    this.rulers = rulers;
-    this.last = fields.reduce((furthest, field) => (field.end >= furthest.end ? field : furthest));
-    this.shortest = this.last.end === Infinity ? this.last.start : this.last.end;
+  constructor(
+    private readonly window: TextWindow,
+    private readonly file: string,
+    private readonly ends: number[],
+    readonly columns: Columns,
+    rows: number,
+  ) {
+    this.bytes = window.bytes;
+    this.view = new DataView(this.bytes.buffer, this.bytes.byteOffset);
+    const size = rows * (2 * columns.names.length + 1);
+    this.offsets = new Int32Array(window.borrow(4 * size), 0, size);
+    this.cells = new CellText(this.bytes, '');
   }
 
-  /** The cells of a line, or what is wrong with it. */
-  cut(text: string, trimmed: boolean): string[] | string {
-    const line = this.rulers[this.settings.unit](text);
-    const fits = line.length >= this.shortest && line.length <= this.last.end;
-    const fault = fits ? undefined : this.lengthFault(text, line, trimmed);
-    if (fault) return fault;
-    const cells: string[] = [];
-    for (const { name, start, end } of this.fields) {
-      const cell = line.slice(start, end);
-      if (cell === null) return `A character lies across the edge of column "${name}". Check the layout and its unit.`;
-      cells.push(this.settings.trim ? cell.trim() : cell);
-    }
-    return cells;
+  text(at: number): string {
+    return this.cells.at(this.offsets, at);
   }
 
-  /** A name may be cut short to fit its column. */
-  isHeader(text: string): boolean {
-    const line = this.rulers[this.settings.unit](text);
-    return this.fields.every(({ name, start, end }) => {
-      return columnKey(line.slice(start, end) ?? '') === columnKey(name.slice(0, end - start));
-    });
-  }
-
-  looksTrimmed(texts: string[]): boolean {
-    const short = texts.filter((text) => this.rulers[this.settings.unit](text).length < this.shortest);
-    return short.length > 1 && 10 * short.length > texts.length && !texts.some((text) => text.endsWith(' '));
-  }
-
-  private lengthFault(text: string, line: Measured, trimmed: boolean): string | undefined {
-    const { unit, lineLength } = this.settings;
-    if (lineLength === 'any') return undefined;
-    const sizes = `This line has ${line.length} ${unit}, and the layout has ${this.shortest}.`;
-    const other = unit === 'bytes' ? 'characters' : 'bytes';
-    // In a trimmed file, a line that ends in text may have that many bytes by chance.
-    const byChance = trimmed && line.length > this.last.start;
-    if (this.rulers[other](text).length === this.shortest && !byChance) {
-      return `${sizes} If the layout counts ${other}, set unit to "${other}".`;
-    }
-    if (lineLength === 'exact') return sizes;
-    if (line.length > this.shortest) {
-      const spare = line.slice(this.shortest, Infinity)?.trim() === '';
-      return spare ? undefined : `${sizes} Add a column for the rest, or set lineLength to "any" to leave it out.`;
-    }
-    // Text in the last column may lack its padding. A number there may have lost digits.
-    const lacksPadding = /\p{L}/u.test(line.slice(this.last.start, Infinity) ?? '');
-    return trimmed || lacksPadding ? undefined : `${sizes} If it is complete, set lineLength to "any".`;
+  origin(index: number): Origin {
+    const line = this.offsets[index - 1] >> 1;
+    const start = this.ends[line - 1] ?? 0;
+    const raw = this.bytes.toString('utf8', start, contentEnd(this.bytes, start, this.ends[line]));
+    return { file: this.file, line: this.window.firstLine + line, raw };
   }
 }
 
@@ -94,14 +66,14 @@ function parser(file: InputFile, fields: Field[], cutter: Cutter, settings: Fixe
 
   function settle(texts: string[], passed: unknown[], first: number): Settled {
     const named = texts.slice(0, MAX_TITLE_LINES + 1).findIndex((text) => cutter.isHeader(text));
-    const isRow = (text: string, index: number): boolean => !passed[index] && Array.isArray(cutter.cut(text, false));
+    const isRow = (text: string, index: number): boolean => !passed[index] && Boolean(cutter.cellsOf(text, false));
     // A row may spell one name, or short ones, by chance. Then the rows above it are no title.
     const byChance = names.length === 1 || names.every((name) => name.length < 3);
     const header = named >= 0 && !(byChance && texts.slice(0, named).some(isRow)) ? named : -1;
     const ruled = header >= 0 && /^[-= +|]+$/.test(texts[header + 1] ?? '') ? header + 1 : header;
     const sample = texts.slice(0, SAMPLE_LINES).filter((text, index) => index > ruled && !passed[index]);
     const trimmed = cutter.looksTrimmed(sample);
-    const spelling = file.spelling(sample.map((text) => cutter.cut(text, trimmed)).filter(Array.isArray));
+    const spelling = file.spelling(sample.map((text) => cutter.cellsOf(text, trimmed) ?? []));
     return { spelling, trimmed, header: header < 0 ? [0, 0] : [first + header, first + ruled] };
   }
 
@@ -111,15 +83,20 @@ function parser(file: InputFile, fields: Field[], cutter: Cutter, settings: Fixe
     const passed = passedOver(window, texts, settings);
     const { spelling, header, trimmed } = (file.settled ??= settle(texts, passed, window.firstLine)) as Settled;
     const [titles, heading] = [linesWithin(window, header[0] - 1), linesWithin(window, header[1])];
-    const shape = (columns ??= new Columns(names, spelling));
-    const entries = texts.map((raw, index): Entry => {
-      const kind = passed[index] ?? (index < titles ? 'title' : index < heading ? 'header' : undefined);
+    columns ??= new Columns(names, spelling);
+    const block = new LineBlock(window, file.path, ends, columns, passed.filter((kind) => !kind).length);
+    const { bytes, offsets } = block;
+    let slot = 1;
+    const entries = texts.map((raw, line): Entry => {
+      const kind = passed[line] ?? (line < titles ? 'title' : line < heading ? 'header' : undefined);
       if (kind) return kind;
-      const cells = cutter.cut(raw, trimmed);
-      if (typeof cells !== 'string') {
-        return new ValueRow(shape, cells, () => ({ file: file.path, line: window.firstLine + index, raw }));
-      }
-      return new ParseError(cells, { place: { file: file.path, line: window.firstLine + index }, raw });
+      const start = line > 0 ? ends[line - 1] : 0;
+      const fault = cutter.cut(bytes, start, contentEnd(bytes, start, ends[line]), trimmed, offsets, slot);
+      if (fault) return new ParseError(fault, { place: { file: file.path, line: window.firstLine + line }, raw });
+      const row = new ByteRow(block, slot);
+      offsets[slot - 1] = 2 * line;
+      slot += 2 * names.length + 1;
+      return row;
     });
     return { entries, ends, used: ends.at(-1) ?? 0, columns, lineBreaks: texts.length };
   };
@@ -130,7 +107,7 @@ export function createReader(settings: FixedWidthReaderSettings, context: BuiltI
   const format: InputFormat = async function* (file) {
     // A byte order mark may name the encoding.
     await file.head(0);
-    const rulers = { characters: await rulerFor('characters'), bytes: await rulerFor('bytes', file.encoding) };
+    const rulers = { characters: await Ruler.of('characters'), bytes: await Ruler.of('bytes', file.encoding) };
     yield* textBatches(file, parser(file, fields, new Cutter(fields, settings, rulers), settings));
   };
   format.recordAfter = (file, offset) =>

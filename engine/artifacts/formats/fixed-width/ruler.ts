@@ -2,53 +2,69 @@ import { converterFor, isUtf8Name } from '../../files/encodings.ts';
 
 export type Unit = 'characters' | 'bytes';
 
-/** A line that can be cut by a layout's places. */
-export interface Measured {
-  readonly length: number;
-  /** Null if a character lies across either end. */
-  slice(start: number, end: number): string | null;
+/** Something about the UTF-8 character that starts at `at`. */
+type CharacterTrait<Value> = (bytes: Buffer, at: number) => Value;
+
+export function characterLength(firstByte: number): number {
+  return firstByte < 0xc0 ? 1 : firstByte < 0xe0 ? 2 : firstByte < 0xf0 ? 3 : 4;
 }
 
-export type Ruler = (text: string) => Measured;
-
-function inCharacters(text: string): Measured {
-  if (!/[\ud800-\udfff]/.test(text)) return text;
-  const characters = [...text];
-  return { length: characters.length, slice: (start, end) => characters.slice(start, end).join('') };
+/** Decodes each different character only once. */
+export function perCharacter<Value>(compute: (character: string) => Value): CharacterTrait<Value> {
+  const known = new Map<number, Value>();
+  return (bytes, at) => {
+    const end = at + characterLength(bytes[at]);
+    let key = 0;
+    for (let next = at; next < end; next++) key = (key << 8) | bytes[next];
+    let value = known.get(key);
+    if (value === undefined) known.set(key, (value = compute(bytes.toString('utf8', at, end))));
+    return value;
+  };
 }
 
-/** Measures text as a layout counts it. */
-export async function rulerFor(unit: Unit, encoding = 'utf-8'): Promise<Ruler> {
-  if (unit === 'characters') return inCharacters;
-  const iconv = isUtf8Name(encoding) ? undefined : await converterFor(encoding);
-  const sizes = new Map<string, number>();
+/** Measures UTF-8 text as a layout counts it. */
+export class Ruler {
+  /** The places that a space takes: two bytes in UTF-16. */
+  readonly space: number;
+  private readonly sizeOf: CharacterTrait<number>;
+  private start = 0;
+  private end = 0;
+  private length = 0;
+  /** How many places at the start of the text are a byte each. */
+  private plain = 0;
+  /** For each place after those, where its character starts; -1 if it is not that character's first. */
+  private readonly starts: number[] = [];
 
-  function sizeOf(character: string): number {
-    let size = sizes.get(character);
-    if (size === undefined) {
-      size = iconv ? iconv.encode(character, encoding, { addBOM: false }).length : Buffer.byteLength(character);
-      sizes.set(character, size);
-    }
-    return size;
+  private constructor(sizeOf: CharacterTrait<number>) {
+    this.sizeOf = sizeOf;
+    this.space = sizeOf(Buffer.from(' '), 0);
   }
 
-  const narrowAscii = sizeOf('a') === 1;
-  return (text) => {
-    if (narrowAscii && !/[\x80-\uffff]/.test(text)) return text;
-    // For each byte, where in the text its character starts; -1 if it is not that character's first.
-    const starts: number[] = [];
-    let at = 0;
-    for (const character of text) {
-      starts.push(at);
-      for (let size = sizeOf(character); size > 1; size--) starts.push(-1);
-      at += character.length;
+  static async of(unit: Unit, encoding = 'utf-8'): Promise<Ruler> {
+    if (unit === 'characters') return new Ruler(() => 1);
+    if (isUtf8Name(encoding)) return new Ruler((bytes, at) => characterLength(bytes[at]));
+    const iconv = await converterFor(encoding);
+    return new Ruler(perCharacter((character) => iconv.encode(character, encoding, { addBOM: false }).length));
+  }
+
+  /** How many places the text takes. */
+  measure(bytes: Buffer, start = 0, end = bytes.length): number {
+    let at = start;
+    if (this.space === 1) while (at < end && bytes[at] < 0x80) at++;
+    this.start = start;
+    this.end = end;
+    this.plain = at - start;
+    let more = 0;
+    for (; at < end; at += characterLength(bytes[at])) {
+      this.starts[more++] = at;
+      for (let size = this.sizeOf(bytes, at); size > 1; size--) this.starts[more++] = -1;
     }
-    return {
-      length: starts.length,
-      slice(start, end) {
-        const [from, to] = [starts[start] ?? at, starts[end] ?? at];
-        return from < 0 || to < 0 ? null : text.slice(from, to);
-      },
-    };
-  };
+    return (this.length = this.plain + more);
+  }
+
+  /** Where a place of the text last measured is in its bytes; -1 if a character lies across it. */
+  offsetOf(place: number): number {
+    if (place >= this.length) return this.end;
+    return place < this.plain ? this.start + place : this.starts[place - this.plain];
+  }
 }

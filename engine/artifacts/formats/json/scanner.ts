@@ -12,7 +12,7 @@ export const OPEN_OBJECT = 0x7b;
 export const CLOSE_OBJECT = 0x7d;
 const BACKSLASH = 0x5c;
 
-/** What a string holds beside plain ASCII, and what a number holds beside plain digits. */
+/** What a string may hold beside plain ASCII, and what a number holds beside plain digits. */
 const NON_ASCII = 1;
 export const ESCAPED = 2;
 export const EXPONENT = 4;
@@ -30,6 +30,16 @@ export const FAILED = -1;
 
 const LITERALS: Record<number, string> = { 0x74: 'true', 0x66: 'false', 0x6e: 'null' };
 
+const ONES = 0x01010101;
+const HIGHS = 0x80808080 | 0;
+
+/** As `specialIn` for CSV: the lowest bit of the result is in the first quote, backslash or control character. */
+function stopsIn(word: number): number {
+  return (
+    (((word ^ 0x22222222) - ONES) | 0 | (((word ^ 0x5c5c5c5c) - ONES) | 0) | ((word - 0x20202020) | 0)) & ~word & HIGHS
+  );
+}
+
 export class JsonScanner {
   readonly bytes: Buffer;
   /** Nothing from here on is looked at. */
@@ -42,17 +52,38 @@ export class JsonScanner {
   expected = '';
   /** Of the key that was scanned last. */
   keyEnd = 0;
+  /** Where the last object starts that was scanned in full. Records with the same model have the same keys. */
+  model = -1;
+  private modelBase = 0;
+  private modelSize = 0;
+  private readonly view: DataView;
   private flags = 0;
   private text: string | undefined;
 
   constructor(bytes: Buffer) {
     this.bytes = bytes;
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.end = bytes.length;
     this.spans = new Int32Array(SPAN * Math.min(4 + (bytes.length >> 4), 1 << 14));
   }
 
-  /** Scans a record and adds its members to `spans`: an object's, an array's, or a lone value as the only one. */
+  /** As `members`, and quicker for an object that is laid out like the one before. */
   record(start: number): number {
+    if (this.bytes[start] !== OPEN_OBJECT) return this.members(start);
+    const base = this.size;
+    let end = this.likeModel(start);
+    if (end !== FAILED) return end;
+    this.size = base;
+    end = this.members(start);
+    if (end === FAILED) return FAILED;
+    this.model = start;
+    this.modelBase = base;
+    this.modelSize = this.size - base;
+    return end;
+  }
+
+  /** Scans a value and adds its members to `spans`: an object's, an array's, or a lone value as the only one. */
+  members(start: number): number {
     const first = this.bytes[start];
     if (first === OPEN_OBJECT || first === OPEN_ARRAY) return this.container(start, 1, true);
     const end = this.value(start, 1);
@@ -125,6 +156,30 @@ export class JsonScanner {
     return `This is not valid JSON: ${this.expected} should stand at ${found ? `\`${found}\`` : 'the end of the line'}.${hint}`;
   }
 
+  /** Scans only the values of an object whose other bytes are those of the model. */
+  private likeModel(start: number): number {
+    const { view, spans, modelBase, modelSize } = this;
+    if (modelSize === 0) return FAILED;
+    let at = start;
+    let there = this.model;
+    for (let span = modelBase; span < modelBase + modelSize; span += SPAN) {
+      const shift = (at - there) | 0;
+      const lastWord = (spans[span + VALUE_START] - 4) | 0;
+      const valueStart = (lastWord + 4 + shift) | 0;
+      if (valueStart >= this.end) return FAILED;
+      for (; there < lastWord; there = (there + 4) | 0) {
+        if (view.getInt32(there, true) !== view.getInt32((there + shift) | 0, true)) return FAILED;
+      }
+      if (view.getInt32(lastWord, true) !== view.getInt32((lastWord + shift) | 0, true)) return FAILED;
+      at = this.value(valueStart, 1);
+      if (at === FAILED) return FAILED;
+      this.addSpan(spans[span + KEY_START] + shift, spans[span + KEY_END] + shift, valueStart, at);
+      there = spans[span + VALUE_END];
+    }
+    at = this.skipSpace(at);
+    return this.at(at) === CLOSE_OBJECT ? at + 1 : FAILED;
+  }
+
   private container(start: number, depth: number, keep: boolean): number {
     if (depth > MAX_DEPTH) return this.fail(start, '');
     const isObject = this.bytes[start] === OPEN_OBJECT;
@@ -147,9 +202,17 @@ export class JsonScanner {
   }
 
   private string(start: number): number {
-    const { bytes, end } = this;
+    const { bytes, view, end } = this;
     let flags = 0;
     for (let at = start + 1; at < end; at++) {
+      for (; at + 4 < end; at = (at + 4) | 0) {
+        const word = view.getInt32(at, true);
+        const found = stopsIn(word);
+        if ((word & HIGHS) !== 0) flags |= NON_ASCII;
+        if (found === 0) continue;
+        at += found & 0x8080 ? (found & 0x80 ? 0 : 1) : found & 0x800000 ? 2 : 3;
+        break;
+      }
       const byte = bytes[at];
       if (byte === QUOTE) {
         this.flags = flags;

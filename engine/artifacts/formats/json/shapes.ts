@@ -28,7 +28,7 @@ export class Shapes {
   private readonly loose = new Map<string, number>();
   private readonly known = new Map<string, Shape>();
   private remembered = 0;
-  private previous: { scanner: JsonScanner; base: number; size: number; shape: Shape } | undefined;
+  private previous: { scanner: JsonScanner; model: number; shape: Shape } | undefined;
 
   constructor(flatten: boolean, names: readonly string[] = [], spelling: Spelling = {}) {
     this.flatten = flatten;
@@ -47,14 +47,12 @@ export class Shapes {
     const size = scanner.size - base;
     const { previous } = this;
     const isObject = scanner.bytes[start] === OPEN_OBJECT;
-    if (isObject && previous?.scanner === scanner && previous.size === size && sameKeys(scanner, previous.base, base)) {
-      return previous.shape;
-    }
+    if (isObject && previous?.scanner === scanner && previous.model === scanner.model) return previous.shape;
     const signature = this.signatureOf(scanner, start, base);
     scanner.size = base + size;
     const members = this.flatten || !this.known.has(signature) ? this.membersOf(scanner, start, base, base) : [];
     const shape = this.known.get(signature) ?? this.remember(signature, this.shapeOf(members));
-    this.previous = isObject && !this.flatten ? { scanner, base, size, shape } : undefined;
+    this.previous = isObject && !this.flatten ? { scanner, model: scanner.model, shape } : undefined;
     return shape;
   }
 
@@ -97,7 +95,7 @@ export class Shapes {
   private unfold(scanner: JsonScanner, at: number): boolean {
     const start = scanner.spans[at + VALUE_START];
     if (!this.flatten || scanner.bytes[start] !== OPEN_OBJECT) return false;
-    scanner.record(start);
+    scanner.members(start);
     return true;
   }
 
@@ -138,16 +136,4 @@ export class Shapes {
     this.known.set(Buffer.from(signature, 'latin1').toString('latin1'), shape);
     return shape;
   }
-}
-
-/** Whether the last record has the keys of the one at `other`, byte for byte. */
-function sameKeys({ bytes, spans, size }: JsonScanner, other: number, base: number): boolean {
-  for (let at = base, there = other; at < size; at += SPAN, there += SPAN) {
-    const end = spans[at + KEY_END];
-    // Both end in a quote that the other would have to match, so their lengths need no check.
-    for (let a = spans[at + KEY_START] + 1, b = spans[there + KEY_START] + 1; a < end; a++, b++) {
-      if (bytes[a] !== bytes[b]) return false;
-    }
-  }
-  return true;
 }

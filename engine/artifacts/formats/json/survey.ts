@@ -104,7 +104,8 @@ async function look(
     },
     TOO_LONG,
   );
-  for await (const _ of windows) {
+  for await (const { release } of windows) {
+    release?.();
     if (giveUp?.()) return undefined;
     if (surveyed > file.surveyLimit) break;
     await new Promise(setImmediate);

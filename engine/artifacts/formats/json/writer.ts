@@ -4,32 +4,29 @@ import { FileWriter } from '../../files/file-writer.ts';
 import type { OutputBuffer } from '../../files/output-buffer.ts';
 import type { Encoder } from '../../files/output-format.ts';
 import { perShape } from '../lines/cells.ts';
-import { copyPlain, putMarkup, specialBytes } from '../plain-cells.ts';
+import { copyPlain, Markup, specialBytes } from '../plain-cells.ts';
 import type { JsonWriterSettings } from './declarations.ts';
 import { copyCompact, JsonRow } from './json-row.ts';
 import { isLinesName } from './survey.ts';
 
-const SPECIAL = specialBytes(0x5c);
-const [OPEN, CLOSE, QUOTE, NULL, SPACE, LINE_FEED] = ['{', '}', '"', 'null', ' ', '\n'].map((text) =>
-  Buffer.from(text),
-);
+const SPECIAL = specialBytes(0x22, 0x5c);
+const [OPEN, CLOSE, QUOTE, NULL, SPACE, LINE_FEED] = ['{', '}', '"', 'null', ' ', '\n'].map((text) => new Markup(text));
 
 const keysOf = perShape(({ names }) =>
-  names.map((name, index) => Buffer.from(`${index > 0 ? ',' : ''}${JSON.stringify(name)}:`)),
+  names.map((name, index) => new Markup(`${index > 0 ? ',' : ''}${JSON.stringify(name)}:"`)),
 );
 
+/** The key before it ends in the opening quote, which most values want. */
 function writeValue(row: Row, index: number, out: OutputBuffer): void {
   const kind = row.kind(index);
-  if (kind === 'null') return putMarkup(NULL, out);
-  if (kind === 'number' || kind === 'boolean' || kind === 'json') {
-    if (copyPlain(row, index, SPECIAL, out)) return;
-    const json = Buffer.from(row.text(index));
-    return copyCompact(json, 0, json.length, out);
-  }
-  putMarkup(QUOTE, out);
-  if (copyPlain(row, index, SPECIAL, out)) return putMarkup(QUOTE, out);
+  const quoted = kind === 'text' || kind === 'date' || kind === 'datetime';
+  if (quoted && copyPlain(row, index, SPECIAL, out)) return QUOTE.put(out);
   out.length--;
-  out.text(JSON.stringify(row.text(index)));
+  if (quoted) return out.text(JSON.stringify(row.text(index)));
+  if (kind === 'null') return NULL.put(out);
+  if (copyPlain(row, index, SPECIAL, out)) return;
+  const json = Buffer.from(row.text(index));
+  copyCompact(json, 0, json.length, out);
 }
 
 function writeRecord(row: Row, out: OutputBuffer): void {
@@ -37,18 +34,18 @@ function writeRecord(row: Row, out: OutputBuffer): void {
   if (row instanceof JsonRow && !row.block.flattened)
     return copyCompact(row.block.window.bytes, row.start, row.end, out);
   const keys = keysOf(row.columns);
-  putMarkup(OPEN, out);
+  OPEN.put(out);
   for (let index = 0; index < keys.length; index++) {
-    putMarkup(keys[index], out);
+    keys[index].put(out);
     writeValue(row, index, out);
   }
-  putMarkup(CLOSE, out);
+  CLOSE.put(out);
 }
 
 const LINES: Encoder = {
   write(row, out) {
     writeRecord(row, out);
-    putMarkup(LINE_FEED, out);
+    LINE_FEED.put(out);
   },
 };
 
@@ -58,7 +55,7 @@ const ARRAY: Encoder = {
   separator: ',\n',
   footer: '\n]\n',
   write(row, out) {
-    putMarkup(SPACE, out);
+    SPACE.put(out);
     writeRecord(row, out);
   },
 };

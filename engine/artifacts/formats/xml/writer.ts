@@ -18,7 +18,7 @@ import {
   VALUE_START,
 } from '../json/scanner.ts';
 import { namedColumn, perShape } from '../lines/cells.ts';
-import { copyPlain, putMarkup, specialBytes } from '../plain-cells.ts';
+import { copyPlain, Markup, specialBytes } from '../plain-cells.ts';
 import type { XmlWriterSettings } from './declarations.ts';
 import { elementName, nameProblem } from './names.ts';
 import { looksIndented } from './records.ts';
@@ -64,7 +64,7 @@ class NestedValue {
     if (first !== OPEN_OBJECT && first !== OPEN_ARRAY) return textElement(tag, this.scalar(start, end), column);
     if (first === OPEN_ARRAY && inList) return `<${tag}>${this.xml(`${prefix}item`, start, end)}</${tag}>`;
     const base = scanner.size;
-    if (scanner.record(start) < 0) throw new ConversionError(`In column "${column}": ${scanner.fault()}`);
+    if (scanner.members(start) < 0) throw new ConversionError(`In column "${column}": ${scanner.fault()}`);
     const spans = scanner.spans.slice(base, scanner.size);
     const attributes = new Map<string, string>();
     let content = '';
@@ -116,8 +116,8 @@ export function createWriter(settings: XmlWriterSettings, context: BuiltInContex
   const lineAt = (depth: number): string => (settings.indent ? `\n${'  '.repeat(depth)}` : '');
   const header = `<?xml version="1.0" encoding="${encoding.trim()}"?>${lineAt(0)}${rootTag(settings)}`;
   const footer = `${lineAt(0)}</${root}>${lineAt(0)}`;
-  const [opening, opened, closing] = [`${lineAt(1)}<${record}`, '>', `${lineAt(1)}</${record}>`].map((text) =>
-    Buffer.from(text),
+  const [opening, opened, closing] = [`${lineAt(1)}<${record}`, '>', `${lineAt(1)}</${record}>`].map(
+    (text) => new Markup(text),
   );
   const listed = settings.attributes?.split(',').map((name) => name.trim()) ?? [];
 
@@ -125,7 +125,7 @@ export function createWriter(settings: XmlWriterSettings, context: BuiltInContex
     const attributes = new Set(listed.map((name) => namedColumn(columns, name, 'attributes')));
     const fields = columns.names.map((name, index) => {
       const tag = (attributes.has(index) ? '' : prefix) + elementName(name);
-      return { name, index, tag, start: Buffer.from(`${lineAt(2)}<${tag}>`), end: Buffer.from(`</${tag}>`) };
+      return { name, index, tag, start: new Markup(`${lineAt(2)}<${tag}>`), end: new Markup(`</${tag}>`) };
     });
     return {
       attributes: [...attributes].map((index) => fields[index]),
@@ -135,15 +135,15 @@ export function createWriter(settings: XmlWriterSettings, context: BuiltInContex
 
   function write(row: Row, out: OutputBuffer): void {
     const { attributes, elements } = planOf(row.columns);
-    putMarkup(opening, out);
+    opening.put(out);
     for (const { name, index, tag } of attributes) out.text(` ${tag}="${escape(row.text(index), IN_ATTRIBUTE, name)}"`);
-    putMarkup(opened, out);
+    opened.put(out);
     for (const { name, index, tag, start, end } of elements) {
       const { length } = out;
       const nested = row.kind(index) === 'json';
-      putMarkup(start, out);
+      start.put(out);
       if (!nested && copyPlain(row, index, SPECIAL, out)) {
-        putMarkup(end, out);
+        end.put(out);
         continue;
       }
       out.length = length;
@@ -152,7 +152,7 @@ export function createWriter(settings: XmlWriterSettings, context: BuiltInContex
         : textElement(tag, row.text(index), name);
       out.text(xml && lineAt(2) + xml);
     }
-    putMarkup(closing, out);
+    closing.put(out);
   }
 
   function encoder(columns: Columns): Encoder {
