@@ -1,9 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 
-// A contender has a name, and either `command(places)` for a whole process or `run(places)` that times itself.
-// `places` are { input, output, folder }; the folder is new for every run.
+// A contender has a name, and one of:
+//   job                 a Stepwell job, which interfaces.mjs runs through the interface that was asked for
+//   command(places)     a whole process
+//   run(places, watch)  something that times itself
+// `places` are { input, output, folder, rows }; the folder is new for every run. It may also have:
+//   installed()  false if it must be skipped
+//   slow         left out by --quick, and stopped by --patience
+//   mostRows     left out above this many rows, for which it would need minutes or many gigabytes
+//   exact        it must give the first contender's very bytes, not only the same cells
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
@@ -27,32 +34,28 @@ export function jobFile(job, folder) {
   return join(folder, 'job.xml');
 }
 
-export function stepwell(name, job, ...parameters) {
-  return {
-    name,
-    command: ({ input, output, folder }) => [
-      process.execPath,
-      CLI,
-      'run',
-      jobFile(job, folder),
-      '--workspace',
-      join(folder, 'workspace'),
-      ...(input ? [`input=${input}`, `output=${output}`] : []),
-      ...parameters,
-    ],
-  };
-}
+export const stepwell = (name, job) => ({ name, job });
 
-/** `select` gives the query from the input's path. The same DuckDB that Stepwell depends on, with all cores. */
-export function duckdb(select, options = '') {
-  const script = join(import.meta.dirname, 'peers/duckdb.mjs');
-  return {
-    name: 'DuckDB',
-    command: ({ input, output }) => [process.execPath, script, `COPY (${select(input)}) TO '${output}' ${options}`],
-  };
-}
+/** `statements` gives the SQL from the places. The same DuckDB that Stepwell depends on, with all cores. */
+export const duckdbRunning = (statements) => ({
+  name: 'DuckDB',
+  command: (places) => [process.execPath, join(import.meta.dirname, 'peers/duckdb.mjs'), statements(places)],
+});
 
-export function python(name, workload, ...modules) {
+/** `select` gives the query from the input's path. */
+export const duckdb = (select, options = '') =>
+  duckdbRunning(({ input, output }) => `COPY (${select(input)}) TO '${output}' ${options}`);
+
+/** `types` has each column's name and type. */
+export const duckColumns = (types) => `columns = ${JSON.stringify(types).replaceAll('"', "'")}`;
+
+export const allText = (names) => Object.fromEntries(names.map((name) => [name, 'VARCHAR']));
+
+/** Told its dialect and columns, DuckDB need not sniff. */
+export const duckCsv = (input, types) =>
+  `read_csv('${input}', auto_detect = false, header = true, delim = ',', quote = '"', escape = '"', ${duckColumns(types)})`;
+
+function python(name, workload, modules) {
   const library = name.toLowerCase();
   return {
     name,
@@ -61,24 +64,19 @@ export function python(name, workload, ...modules) {
   };
 }
 
-/** Spring Batch with its repository in an H2 file. Maven builds the peer on first use. */
-export function spring(job, interval) {
-  const peer = join(import.meta.dirname, 'peers/spring');
-  const classPath = ['target/classes', 'target/dependency/*'].map((part) => join(peer, part)).join(delimiter);
-  return {
-    name: `Spring Batch, ${job === 'orders' ? 'one thread' : 'partitioned'}, commit every ${interval.toLocaleString('en')}`,
-    slow: true,
-    installed: () => fs.existsSync(join(peer, 'target/classes')) || works('mvn', '--quiet', '--file', peer),
-    command: ({ input, output, folder }) => {
-      const parameters = [`input=${input}`, `output=${output}`, `chunk=${interval}`];
-      return ['java', '-cp', classPath, 'peer.RunJob', folder, join(peer, `orders.xml#${job}`), ...parameters];
-    },
-  };
-}
+export const polars = (workload = 'copy') => python('Polars', workload, []);
+
+/** pandas holds the whole table in memory. */
+export const pandas = (workload, mostRows, ...modules) => ({
+  ...python('pandas', workload, modules),
+  slow: true,
+  mostRows,
+});
 
 export function miller(...args) {
   return {
     name: 'Miller',
+    slow: true,
     installed: () => works('mlr', '--version'),
     printsOutput: true,
     command: ({ input }) => ['mlr', ...args, input],

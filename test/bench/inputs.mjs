@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { CLI, FIXTURES, jobFile } from './contenders.mjs';
+import { FIXTURES } from './contenders.mjs';
+import { commandLine, launchOf } from './interfaces.mjs';
 import { chunkJob, PRICED, transform } from './jobs.mjs';
 
 export const FOLDER = process.env.BENCH_FOLDER ?? join(tmpdir(), 'stepwell-bench');
@@ -15,6 +16,7 @@ async function made(name, make) {
   if (!fs.existsSync(path)) {
     const draft = join(FOLDER, `draft-${name}`);
     fs.mkdirSync(FOLDER, { recursive: true });
+    fs.rmSync(draft, { recursive: true, force: true });
     await make(draft);
     fs.renameSync(draft, path);
   }
@@ -44,7 +46,8 @@ function generated(name, header, count, lineOf) {
   return made(name, (path) => writeLines(path, header, count, lineOf));
 }
 
-const HEADER = 'order_id,date,customer,country,sku,qty,price,status,note';
+export const ORDER_COLUMNS = ['order_id', 'date', 'customer', 'country', 'sku', 'qty', 'price', 'status', 'note'];
+export const WIDE_COLUMNS = Array.from({ length: 100 }, (_, index) => `c${index}`);
 
 function orderCells(id, customers, qty = 1 + below(20)) {
   const date = `2026-${two(1 + below(12))}-${two(1 + below(28))}`;
@@ -77,20 +80,19 @@ export const gzipped = (rows) =>
   );
 
 export function wide(rows) {
-  const names = Array.from({ length: 100 }, (_, index) => `c${index}`);
   const cell = (_, index) => (index % 3 ? below(100_000) : pick(['north', 'south', 'east', '']));
-  return generated(`wide-${rows}.csv`, `${names}\n`, rows, () => `${names.map(cell)}\n`);
+  return generated(`wide-${rows}.csv`, `${WIDE_COLUMNS}\n`, rows, () => `${WIDE_COLUMNS.map(cell)}\n`);
 }
 
 export function quoted(rows) {
   const line = (cells) => `${cells.map((cell) => `"${cell}"`)}\r\n`;
-  return generated(`quoted-${rows}.csv`, line(HEADER.split(',')), rows, (id) => line(orderCells(id, OTHER)));
+  return generated(`quoted-${rows}.csv`, line(ORDER_COLUMNS), rows, (id) => line(orderCells(id, OTHER)));
 }
 
 export const flawed = (rows) =>
   generated(
     `flawed-${rows}.csv`,
-    `${HEADER}\n`,
+    `${ORDER_COLUMNS}\n`,
     rows,
     (id) => `${orderCells(id, LATIN, below(20) ? undefined : 'several')}\n`,
   );
@@ -99,11 +101,11 @@ export async function manyFiles(rows) {
   const folder = await made(`files-${rows}`, (path) => {
     state = 1;
     fs.mkdirSync(path);
-    const each = Math.ceil(rows / 1000);
+    const each = rows / 1000;
     for (let file = 0; file < 1000; file++) {
       writeLines(
         join(path, `${1000 + file}.csv`),
-        `${HEADER}\n`,
+        `${ORDER_COLUMNS}\n`,
         each,
         (id) => `${orderCells(file * each + id, LATIN)}\n`,
       );
@@ -123,17 +125,9 @@ export const webLog = (rows) =>
 export function converted(rows, extension, to) {
   return made(`priced-${rows}.${extension}`, async (path) => {
     const folder = fs.mkdtempSync(join(FOLDER, 'run-'));
-    const priced = transform({ select: PRICED });
-    const job = jobFile(chunkJob({ process: priced, to }), folder);
-    execFileSync(process.execPath, [
-      CLI,
-      'run',
-      job,
-      `input=${await orders(rows)}`,
-      `output=${path}`,
-      '--workspace',
-      join(folder, 'workspace'),
-    ]);
+    const job = chunkJob({ process: transform({ select: PRICED }), to });
+    const [program, ...args] = commandLine(launchOf(job, { input: await orders(rows), output: path, folder }));
+    execFileSync(program, args, { stdio: 'pipe' });
     fs.rmSync(folder, { recursive: true });
   });
 }

@@ -4,9 +4,8 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { JobOperator } from '../../dist/node/index.cjs';
-import { CLI, stepwell } from './contenders.mjs';
-import { timed } from './measure.mjs';
+import { CLI, jobFile } from './contenders.mjs';
+import { timed, watchMemory } from './measure.mjs';
 
 /** Gives `use` the address of a `stepwell ui` on this workspace, and a way to call its API. */
 export async function withApp(workspace, use) {
@@ -28,7 +27,7 @@ export async function withApp(workspace, use) {
     await call('running', {});
     // An app that is open has a runner waiting.
     await sleep(400);
-    return await use({ address, call });
+    return await use({ address, call, pid: server.pid });
   } finally {
     server.kill('SIGINT');
     await once(server, 'close');
@@ -39,38 +38,74 @@ export function completed({ status, failures }) {
   if (status !== 'COMPLETED') throw new Error(`The run is ${status}: ${failures[0]?.message}`);
 }
 
-export const throughApi = (job) => ({
-  name: 'Stepwell, API of an open app',
-  run: ({ input, output, folder }) =>
-    withApp(join(folder, 'workspace'), ({ call }) =>
-      timed(async () => {
-        const { executionId } = await call('launch', { job, parameters: { input, output } });
-        completed(await call('wait', { executionId }));
-      }),
-    ),
+/** `launch` is { job, parameters, workspace }. */
+export const commandLine = ({ job, parameters, workspace }) => [
+  process.execPath,
+  CLI,
+  'run',
+  job,
+  '--workspace',
+  workspace,
+  ...Object.entries(parameters).map((pair) => pair.join('=')),
+];
+
+export const launchOf = (job, { input, output, folder }) => ({
+  job: jobFile(job, folder),
+  parameters: { ...(input && { input }), output },
+  workspace: join(folder, 'workspace'),
 });
 
-export const throughLibrary = (job) => ({
-  name: 'Stepwell, library',
-  run: ({ input, output, folder }) =>
-    timed(async () => {
-      const operator = new JobOperator({ workspace: join(folder, 'workspace') });
-      completed(await operator.waitFor(await operator.start(job, { input, output })));
-      await operator.close();
-    }),
-});
+/** The command line and the library are whole processes. The API is timed from the launch to the end of the job. */
+export const INTERFACES = {
+  cli: { title: 'command line', command: commandLine },
+  api: {
+    title: 'API of an open app',
+    run: ({ workspace, ...launch }, { memory }) =>
+      withApp(workspace, async ({ call, pid }) => {
+        const peak = memory ? watchMemory(pid) : undefined;
+        const time = await timed(async () => completed(await call('wait', await call('launch', launch))));
+        return { ...time, megabytes: peak?.() };
+      }),
+  },
+  library: {
+    title: 'library',
+    command: ({ job, parameters, workspace }) => [
+      process.execPath,
+      join(import.meta.dirname, 'embedded.mjs'),
+      workspace,
+      job,
+      JSON.stringify(parameters),
+    ],
+  },
+};
+
+/** A Stepwell job becomes a contender for each of these interfaces. Any other contender stays as it is. */
+export function through(interfaces, { job, ...contender }) {
+  if (!job) return [contender];
+  const isPlain = interfaces.join() === 'cli';
+  return interfaces
+    .map((key) => INTERFACES[key])
+    .map(({ title, command, run }) => ({
+      ...contender,
+      name: isPlain ? contender.name : `${contender.name}, ${title}`,
+      command: command && ((places) => command(launchOf(job, places))),
+      run: run && ((places, watch) => run(launchOf(job, places), watch)),
+    }));
+}
 
 /** Times only the resume, of a run that was killed once a commit was on disk. */
 export const killedAndResumed = (name, job) => ({
   name,
   exact: true,
   async run(places) {
-    const [program, ...args] = stepwell(name, job).command(places);
+    const [program, ...args] = commandLine(launchOf(job, places));
     const child = spawn(program, args, { stdio: 'ignore' });
+    const closed = once(child, 'close');
     const log = join(places.folder, 'workspace/instances/1/commits');
-    while (!fs.existsSync(log) || !fs.readFileSync(log, 'utf8').includes('builtInWriter')) await sleep(2);
+    const hasCommitted = () => fs.existsSync(log) && fs.readFileSync(log, 'utf8').includes('builtInWriter');
+    while (child.exitCode === null && !hasCommitted()) await sleep(2);
     child.kill('SIGKILL');
-    await once(child, 'close');
+    await closed;
     return timed(() => {
       const { attempt, steps } = JSON.parse(execFileSync(program, [...args, '--json']));
       if (attempt !== 2 || steps[0].counts.read >= steps[0].account.in) throw new Error('It did not resume.');

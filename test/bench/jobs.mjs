@@ -7,13 +7,17 @@ export function artifact(role, ref, properties = {}) {
   return `<${role} ref="${ref}"><properties>${list.join('')}</properties></${role}>`;
 }
 
-export const reader = (ref, more) => artifact('reader', ref, { path: "#{jobParameters['input']}", ...more });
-export const writer = (ref, more) => artifact('writer', ref, { path: "#{jobParameters['output']}", ...more });
+export const INPUT = "#{jobParameters['input']}";
+export const OUTPUT = "#{jobParameters['output']}";
+
+export const reader = (ref, more) => artifact('reader', ref, { path: INPUT, ...more });
+export const writer = (ref, more) => artifact('writer', ref, { path: OUTPUT, ...more });
 export const transform = (properties) => artifact('processor', 'transform', properties);
 export const mapper = (ref, properties) => `<partition>${artifact('mapper', ref, properties)}</partition>`;
 export const job = (...elements) => `<job id="bench">${elements.join('\n')}</job>`;
 
 export const PRICED = 'order_id, date, customer, country, round(qty * price, 2) as total';
+export const PRICED_COLUMNS = ['order_id', 'date', 'customer', 'country', 'total'];
 export const ORDERS = transform({ where: "status != 'cancelled'", select: PRICED });
 
 /** One chunk step at JSL's default of ten items a chunk, with bad rows set aside. */

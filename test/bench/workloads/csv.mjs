@@ -1,29 +1,32 @@
 import { join } from 'node:path';
-import { duckdb, FIXTURES, miller, python, spring, stepwell } from '../contenders.mjs';
+import { allText, duckCsv, duckdb, FIXTURES, miller, pandas, polars, stepwell } from '../contenders.mjs';
 import * as inputs from '../inputs.mjs';
-import { killedAndResumed, throughApi, throughLibrary } from '../interfaces.mjs';
-import { artifact, chunkJob, mapper, ORDERS, PRICED, reader, transform, writer } from '../jobs.mjs';
+import { INTERFACES, killedAndResumed } from '../interfaces.mjs';
+import { artifact, chunkJob, mapper, ORDERS, PRICED, PRICED_COLUMNS, reader, transform } from '../jobs.mjs';
+import { spring } from '../peers/spring.mjs';
 
 const SERIAL = join(FIXTURES, 'orders.xml');
 const PARALLEL = join(FIXTURES, 'orders-parallel.xml');
 
-/** Told its columns, DuckDB need not sniff, and converts only the two that it computes with. */
-function ordersIn(input, qty = 'INTEGER') {
-  const types = { qty, price: 'DECIMAL(12, 2)' };
-  const names = ['order_id', 'date', 'customer', 'country', 'sku', 'qty', 'price', 'status', 'note'];
-  const columns = names.map((name) => `'${name}': '${types[name] ?? 'VARCHAR'}'`);
-  return `read_csv('${input}', auto_detect = false, header = true, delim = ',', quote = '"', escape = '"', columns = {${columns}})`;
-}
+/** DuckDB converts only the columns that it computes with. */
+const ordersIn = (input, types) => duckCsv(input, { ...allText(inputs.ORDER_COLUMNS), ...types });
+const NUMBERS = { qty: 'INTEGER', price: 'DECIMAL(12, 2)' };
 
-const duckOrders = duckdb((input) => `SELECT ${PRICED} FROM ${ordersIn(input)} WHERE status != 'cancelled'`);
-const duckCopy = duckdb((input) => `FROM read_csv('${input}', all_varchar = true)`);
+const duckOrders = duckdb((input) => `SELECT ${PRICED} FROM ${ordersIn(input, NUMBERS)} WHERE status != 'cancelled'`);
+const duckCopy = (columns) => duckdb((input) => `FROM ${duckCsv(input, allText(columns))}`);
+
+/** Only inputs.orders has line breaks in its cells; elsewhere Spring is spared the search for them. */
+export const springOrders = (more) =>
+  spring({ from: 'multiline-csv', process: 'orders', columns: PRICED_COLUMNS, ...more });
+const springOneLineOrders = (more) => springOrders({ from: 'csv', partitions: 'cores', ...more });
+
 const millerOrders = miller(
   '--csv',
   'filter',
   '$status != "cancelled"',
   'then',
   'put',
-  '$total = roundm($qty * $price, 0.01)',
+  '$total = fmtnum($qty * $price, "%.2f")',
   'then',
   'cut',
   '-o',
@@ -31,8 +34,7 @@ const millerOrders = miller(
   'order_id,date,customer,country,total',
 );
 
-const parallel = (parts, by = 'fileRanges') =>
-  stepwell('Stepwell, parallel', chunkJob({ ...parts, partition: mapper(by) }));
+const parallel = (parts) => stepwell('Stepwell, parallel', chunkJob({ ...parts, partition: mapper('fileRanges') }));
 const usersProcessor = (name) => chunkJob({ process: artifact('processor', `./artifacts/orders.ts#${name}`) });
 
 const FORMULAS = (month, later) =>
@@ -52,15 +54,25 @@ export const csv = [
       stepwell('Stepwell, async processor', usersProcessor('AsyncPricer')),
       stepwell('Stepwell, Spring XML with stock beans', join(FIXTURES, 'orders-spring.xml')),
       duckOrders,
-      python('Polars', 'orders'),
-      spring('orders', 10_000),
-      spring('orders-parallel', 10_000),
-      { ...millerOrders, slow: true },
-      { ...python('pandas', 'orders'), slow: true },
+      polars('orders'),
+      springOrders(),
+      springOrders({ partitions: 'cores' }),
+      millerOrders,
+      pandas('orders', 10_000_000),
+    ],
+  },
+  {
+    name: 'commit intervals',
+    input: inputs.orders,
+    contenders: [
+      stepwell('Stepwell, one thread, ten items a chunk', SERIAL),
+      ...[10, 100, 1000, 10_000, 100_000].map((interval) => springOrders({ interval })),
     ],
   },
   {
     name: 'orders after kill -9',
+    // A shorter run ends before its first durable commit.
+    fewestRows: 5_000_000,
     input: inputs.orders,
     contenders: [
       stepwell('Stepwell, unbroken', SERIAL),
@@ -71,79 +83,103 @@ export const csv = [
   {
     name: 'orders by interface',
     input: inputs.orders,
-    contenders: [stepwell('Stepwell, command line', SERIAL), throughApi(SERIAL), throughLibrary(SERIAL)],
+    interfaces: Object.keys(INTERFACES),
+    contenders: [stepwell('Stepwell', SERIAL)],
   },
   {
     name: 'small orders',
     rows: () => 1000,
     input: inputs.orders,
+    interfaces: Object.keys(INTERFACES),
     contenders: [
-      stepwell('Stepwell, command line', SERIAL),
-      throughApi(SERIAL),
-      throughLibrary(SERIAL),
+      stepwell('Stepwell', SERIAL),
       { name: 'node -e 0', writesNothing: true, command: () => [process.execPath, '-e', '0'] },
       duckOrders,
-      python('Polars', 'orders'),
-      { ...spring('orders', 10_000), slow: false },
+      polars('orders'),
+      { ...springOrders(), slow: false },
     ],
   },
-  { name: 'copy', input: inputs.orders, contenders: [parallel({}), duckCopy, python('Polars', 'copy')] },
+  {
+    name: 'copy',
+    input: inputs.orders,
+    contenders: [
+      parallel({}),
+      duckCopy(inputs.ORDER_COLUMNS),
+      polars(),
+      spring({ from: 'multiline-csv', columns: inputs.ORDER_COLUMNS, partitions: 'cores' }),
+    ],
+  },
   {
     name: '100 columns',
-    rows: (rows) => rows / 10,
+    // A tenth of the rows is about as many cells and bytes as the orders have.
+    rows: (rows) => Math.max(Math.min(rows, 1000), rows / 10),
     input: inputs.wide,
-    contenders: [parallel({}), duckCopy, python('Polars', 'copy')],
+    contenders: [
+      parallel({}),
+      duckCopy(inputs.WIDE_COLUMNS),
+      polars(),
+      spring({ columns: inputs.WIDE_COLUMNS, partitions: 'cores', interval: 1000 }),
+    ],
   },
   {
     name: 'quoted, CRLF, non-Latin',
     input: inputs.quoted,
-    contenders: [parallel({ process: ORDERS }), duckOrders, python('Polars', 'orders')],
+    contenders: [parallel({ process: ORDERS }), duckOrders, polars('orders'), springOneLineOrders()],
   },
   {
     name: 'text and date formulas',
     input: inputs.orders,
     contenders: [
       parallel({ process: transform({ select: FORMULAS('month(date)', 'add_days(date, 30)') }) }),
-      duckdb((input) => `SELECT ${FORMULAS('month(date::DATE)', 'date::DATE + 30')} FROM ${ordersIn(input)}`),
+      duckdb((input) => `SELECT ${FORMULAS('month(date)', 'date + 30')} FROM ${ordersIn(input, { date: 'DATE' })}`),
+      polars('formulas'),
+      springOrders({ process: 'formulas', columns: 'order_id,customer,code,month,due', partitions: 'cores' }),
     ],
   },
   {
     name: '5% rejects',
     input: inputs.flawed,
+    // Stepwell keeps each bad row with its line and reason, and Spring Batch with its reason. The others drop it.
     contenders: [
       parallel({ process: ORDERS }),
-      // It drops the bad rows, where Stepwell keeps each with its line and reason.
       duckdb((input) => {
-        const rows = `SELECT * REPLACE (try_cast(qty AS INTEGER) AS qty) FROM ${ordersIn(input, 'VARCHAR')}`;
+        const rows = `SELECT * REPLACE (try_cast(qty AS INTEGER) AS qty) FROM ${ordersIn(input, { price: NUMBERS.price })}`;
         return `SELECT ${PRICED} FROM (${rows}) WHERE status != 'cancelled' AND qty IS NOT NULL`;
       }),
+      polars('rejects'),
+      springOneLineOrders({ skips: true }),
     ],
   },
   {
     name: '1,000 files',
+    rows: (rows) => 1000 * Math.ceil(rows / 1000),
     input: inputs.manyFiles,
     contenders: [
       parallel({ process: ORDERS }),
       stepwell('Stepwell, one thread', SERIAL),
       duckOrders,
-      python('Polars', 'orders'),
+      polars('orders'),
+      springOneLineOrders(),
     ],
   },
   {
     name: 'gzip',
     input: inputs.gzipped,
-    contenders: [parallel({ process: ORDERS }), duckOrders, python('Polars', 'orders')],
+    // Neither Stepwell nor Spring Batch can cut a gzip file into partitions.
+    contenders: [parallel({ process: ORDERS }), duckOrders, polars('orders'), springOrders()],
   },
   {
     name: 'log by regex',
     input: inputs.webLog,
     contenders: [
-      parallel({ from: reader('lineReader', { pattern: LOG }), to: writer('csvWriter') }),
+      parallel({ from: reader('lineReader', { pattern: LOG }) }),
       duckdb((input) => {
-        const lines = `read_csv('${input}', header = false, delim = '\t', quote = '', columns = {'line': 'VARCHAR'})`;
+        const lines = `read_csv('${input}', auto_detect = false, header = false, delim = '\t', quote = '', columns = {'line': 'VARCHAR'})`;
         const pattern = LOG.replaceAll(/\?<\w+>/g, '');
         return `SELECT unnest(regexp_extract(line, '${pattern}', ${JSON.stringify(LOG_COLUMNS).replaceAll('"', "'")})) FROM ${lines}`;
       }),
+      polars(`log:${LOG}`),
+      spring({ from: 'log', pattern: LOG, columns: LOG_COLUMNS, partitions: 'cores' }),
     ],
   },
 ];

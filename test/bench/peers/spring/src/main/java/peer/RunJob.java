@@ -2,26 +2,16 @@ package peer;
 
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.h2.jdbcx.JdbcConnectionPool;
-import org.springframework.batch.core.converter.DefaultJobParametersConverter;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
-import org.springframework.batch.core.launch.JobOperator;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.beans.factory.config.RuntimeBeanReference;
-import org.springframework.context.support.GenericXmlApplicationContext;
-import org.springframework.core.io.ClassPathResource;
 import org.springframework.core.io.FileSystemResource;
-import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -39,48 +29,28 @@ public final class RunJob {
   }
 
   private static Map<String, Object> run(String[] args) {
-    JdbcConnectionPool database = openRepository(Path.of(args[0]).toAbsolutePath());
     String[] fileAndName = args[1].split("#");
-    Properties parameters = new Properties();
-    for (String given : List.of(args).subList(2, args.length)) {
-      String[] pair = given.split("=", 2);
-      parameters.setProperty(pair[0], pair[1]);
-    }
-
     Map<String, Object> result;
-    try (GenericXmlApplicationContext context = load(fileAndName[0], database)) {
+    try (Container context = new Container(args[0])) {
+      load(context, fileAndName[0]);
       Job job = fileAndName.length > 1 ? context.getBean(fileAndName[1], Job.class) : context.getBean(Job.class);
-      JobOperator operator = context.getBean("jobOperator", JobOperator.class);
-      result = describe(operator.start(job, new DefaultJobParametersConverter().getJobParameters(parameters)));
+      result = describe(context.start(job, Container.parametersIn(args)));
     } catch (Exception refusal) {
       refusal.printStackTrace();
       result = Map.of("refusal", refusal.getClass().getSimpleName());
-    } finally {
-      database.dispose();
     }
     System.out.println(JsonMapper.shared().writeValueAsString(result));
     return result;
   }
 
-  private static JdbcConnectionPool openRepository(Path folder) {
-    boolean isNew = !Files.exists(folder.resolve("batch.mv.db"));
-    JdbcConnectionPool database = JdbcConnectionPool.create("jdbc:h2:file:" + folder.resolve("batch"), "sa", "");
-    ClassPathResource schema = new ClassPathResource("org/springframework/batch/core/schema-h2.sql");
-    if (isNew) new ResourceDatabasePopulator(schema).execute(database);
-    return database;
-  }
-
-  private static GenericXmlApplicationContext load(String file, JdbcConnectionPool database) {
-    GenericXmlApplicationContext context = new GenericXmlApplicationContext();
-    context.getBeanFactory().registerSingleton("dataSource", database);
-    context.load(new ClassPathResource("repository.xml"), new FileSystemResource(file));
+  private static void load(Container context, String file) {
+    context.load(new FileSystemResource(file));
     // The namespace has no attribute left by which a job step could be given its operator.
     for (String name : context.getBeanDefinitionNames()) {
       var values = context.getBeanDefinition(name).getPropertyValues();
       if (values.contains("job")) values.add("jobOperator", new RuntimeBeanReference("jobOperator"));
     }
     context.refresh();
-    return context;
   }
 
   private static Map<String, Object> describe(JobExecution execution) {
