@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Publication, StagedFile } from '../artifacts/built-in.ts';
 import { StepwellError } from '../errors.ts';
-import { renameDurably, syncFolder } from '../storage/disk.ts';
+import { removeNow, renameDurably, syncFolder } from '../storage/disk.ts';
 import { checksumOf, stampOf } from '../storage/fingerprint.ts';
 import { type Change, type SavedStep, stagedOf, type StepState } from './state.ts';
 
@@ -57,8 +57,8 @@ export function removeStaging(saved: SavedStep): void {
     const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
     paths.push(...names.filter((name) => name.includes(staging.tag)).map((name) => join(folder, name)));
   }
-  const left = paths.filter((path) => fs.existsSync(path));
-  for (const path of left) fs.rmSync(path, { force: true, recursive: true });
+  const left = [...new Set(paths)].filter((path) => fs.existsSync(path));
+  for (const path of left) removeNow(path);
   // Or a power cut would bring them back, with no run left to remove them.
   for (const folder of new Set(left.map(dirname))) syncFolder(folder);
 }

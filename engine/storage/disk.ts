@@ -6,6 +6,8 @@ import { explainFileError } from '../errors.ts';
 // Every write, sync and rename that a promise rests on goes through this file, and through the `fs` object,
 // so that tests can count them, fail them and cut the power between them.
 
+const LARGE_FILE = 1 << 20;
+
 function onFile<T>(path: string, action: () => T): T {
   try {
     return action();
@@ -36,10 +38,12 @@ export class GrowingFile {
     }
   }
 
-  append(bytes: Uint8Array): void {
+  /** `room` zeros follow the bytes, and later appends overwrite them. */
+  append(bytes: Uint8Array, room = 0): void {
+    const padded = room > 0 ? Buffer.concat([bytes], bytes.length + room) : bytes;
     this.guarded(() => {
-      for (let done = 0; done < bytes.length;) {
-        done += fs.writeSync(this.descriptor, bytes, done, bytes.length - done, this.size + done);
+      for (let done = 0; done < padded.length;) {
+        done += fs.writeSync(this.descriptor, padded, done, padded.length - done, this.size + done);
       }
     });
     this.size += bytes.length;
@@ -126,6 +130,18 @@ export function makeFolder(folder: string, mode = 0o777): void {
   const first = onFile(folder, () => fs.mkdirSync(folder, { recursive: true, mode }));
   if (first === undefined) return;
   for (let made = folder; made.length >= first.length; made = dirname(made)) syncFolder(dirname(made));
+}
+
+/** Removes a file or a folder. Freeing a large file's blocks takes a while, and happens off this thread. */
+export function removeNow(path: string): void {
+  const stats = fs.statSync(path);
+  // Windows may keep the name for as long as the file is open.
+  const held = stats.size > LARGE_FILE && process.platform !== 'win32' ? fs.openSync(path, 'r') : undefined;
+  try {
+    fs.rmSync(path, { force: true, recursive: true });
+  } finally {
+    if (held !== undefined) fs.close(held, () => {});
+  }
 }
 
 // Windows cannot rename a file, or replace one, while a virus scanner or another reader holds it for a moment.

@@ -3,9 +3,13 @@ import { crc32 } from 'node:zlib';
 import { StepwellError } from '../errors.ts';
 import { GrowingFile, replaceFile } from './disk.ts';
 
-// A record is one line: eight hex digits of CRC-32, a space, JSON.
+// A record is one line: eight hex digits of CRC-32, a space, JSON. Zeros may follow the last.
 const PREFIX = 9;
 const NEWLINE = 10;
+
+/** A sync that need not record a new length takes half as long, so a busy journal keeps zeros ahead of its end. */
+const ROOM = 64 << 10;
+const BUSY_AFTER = 32;
 
 function encode(record: unknown): Buffer {
   const json = JSON.stringify(record);
@@ -37,9 +41,9 @@ export interface JournalContent<Entry> {
   size: number;
 }
 
-/** Reads a journal; a missing one is empty. A torn last record is dropped, and damage anywhere else is an error. */
-export function readJournal<Entry>(path: string): JournalContent<Entry> {
-  const bytes = fs.existsSync(path) ? fs.readFileSync(path) : Buffer.alloc(0);
+function readIntact<Entry>(path: string): JournalContent<Entry> & { damaged: boolean } {
+  const stored = fs.existsSync(path) ? fs.readFileSync(path) : Buffer.alloc(0);
+  const bytes = stored.subarray(0, stored.findLastIndex((byte) => byte !== 0) + 1);
   const records: Entry[] = [];
   let start = 0;
   for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
@@ -47,18 +51,30 @@ export function readJournal<Entry>(path: string): JournalContent<Entry> {
     if (!isIntact(line)) {
       // A crash can tear only the record being written: each earlier one was synced first.
       if (end + 1 === bytes.length) break;
-      throw damage(path, records.length + 1);
+      return { records, size: start, damaged: true };
     }
     records.push(JSON.parse(line.toString('utf8', PREFIX)));
     start = end + 1;
   }
-  if (hidesRecord(bytes.subarray(start))) throw damage(path, records.length + 1);
-  return { records, size: start };
+  return { records, size: start, damaged: hidesRecord(bytes.subarray(start)) };
+}
+
+/** Reads a journal; a missing one is empty. A torn last record is dropped, and damage anywhere else is an error. */
+export function readJournal<Entry>(path: string): JournalContent<Entry> {
+  // A live writer can overtake the reading, which then finds zeros before a later record. Only real damage stays put.
+  for (let suspect = -1; ;) {
+    const { records, size, damaged } = readIntact<Entry>(path);
+    if (!damaged) return { records, size };
+    if (size === suspect) throw damage(path, records.length + 1);
+    suspect = size;
+  }
 }
 
 /** An append-only file of checksummed records, each durable when `append` returns. It has one writer. */
 export class Journal<Entry> {
   private file: GrowingFile;
+  private appends = 0;
+  private roomEnd = 0;
 
   /** `size` is what `readJournal` found intact; a torn tail is cut off. */
   constructor(path: string, size: number) {
@@ -72,7 +88,10 @@ export class Journal<Entry> {
   }
 
   append(record: Entry): void {
-    this.file.append(encode(record));
+    const bytes = encode(record);
+    const room = ++this.appends > BUSY_AFTER && this.size + bytes.length > this.roomEnd ? ROOM : 0;
+    this.file.append(bytes, room);
+    if (room > 0) this.roomEnd = this.size + room;
     this.file.sync();
   }
 
@@ -82,6 +101,7 @@ export class Journal<Entry> {
     const content = Buffer.concat(records.map(encode));
     // Windows cannot rename over a file that is open.
     this.close();
+    this.roomEnd = 0;
     try {
       replaceFile(path, content);
     } finally {

@@ -63,7 +63,7 @@ async function join(pieces: Piece[], recipe: Recipe): Promise<{ file: StagedFile
       if (recipe.format.table && !sameNames(piece.columns, columns)) {
         await appendRealigned(piece, columns, whole, recipe);
       } else {
-        for await (const block of blocksOf(piece.file.path, piece.bodyStart, piece.file.size)) whole.append(block);
+        await whole.appendAll(blocksOf(piece.file.path, piece.bodyStart, piece.file.size));
       }
     }
     whole.append(Buffer.from(encoder.footer ?? ''));
@@ -83,7 +83,7 @@ async function convert(
   try {
     const stored = fs.createReadStream(from.path, { highWaterMark: 1 << 20 });
     const bytes = recode ? recode(stored) : stored;
-    for await (const block of gzip ? gzipped(bytes) : bytes) to.append(block);
+    await to.appendAll(gzip ? gzipped(bytes) : bytes);
     return await to.seal();
   } finally {
     to.close();

@@ -4,6 +4,7 @@ import type { StagedFile } from '../built-in.ts';
 import { OutputBuffer } from './output-buffer.ts';
 
 const FLUSH_SIZE = 1 << 18;
+const SYNC_STRETCH = 16 << 20;
 
 /** A staging file and the bytes on their way to it. Only marked bytes reach the file, so a rewind touches no disk. */
 export class Staging {
@@ -36,6 +37,24 @@ export class Staging {
     this.mark();
     this.flush();
     this.store(bytes);
+  }
+
+  /** As `append`, for much more. The disk takes each stretch while the next is copied, so the seal has little left. */
+  async appendAll(blocks: AsyncIterable<Uint8Array>): Promise<void> {
+    let sealing: Promise<unknown> | undefined;
+    try {
+      for await (const block of blocks) {
+        this.append(block);
+        if (this.file.size - this.synced < SYNC_STRETCH) continue;
+        // A failure stays with the file, and the last seal throws it.
+        sealing ??= this.seal().then(
+          () => (sealing = undefined),
+          () => {},
+        );
+      }
+    } finally {
+      await sealing;
+    }
   }
 
   /** Makes all up to the mark durable. */

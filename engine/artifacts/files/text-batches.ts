@@ -21,12 +21,15 @@ export class TextWindow {
   private readonly buffers: ArrayBuffer[];
   private countedTo = 0;
   private counted = 0;
+  private summedTo = 0;
+  private sum: number;
 
   constructor(file: InputFile, bytes: Buffer, start: TextPosition, last: boolean) {
     this.file = file;
     this.bytes = bytes;
     this.start = start;
     this.last = last;
+    this.sum = start.checksum;
     this.buffers = [bytes.buffer as ArrayBuffer];
   }
 
@@ -54,7 +57,7 @@ export class TextWindow {
     const { bytes, start } = this;
     return {
       offset: start.offset + at,
-      checksum: at === 0 || this.file.range ? start.checksum : crc32(bytes.subarray(0, at), start.checksum),
+      checksum: this.file.range ? start.checksum : this.checksumBefore(at),
       lineBreaks: start.lineBreaks + lineBreaks,
       unterminated: this.last && at === bytes.length && bytes[at - 1] !== 10,
     };
@@ -65,6 +68,14 @@ export class TextWindow {
     else this.counted -= countLineBreaks(this.bytes, at, this.countedTo);
     this.countedTo = at;
     return this.counted;
+  }
+
+  /** Asking in rising order is cheap. */
+  private checksumBefore(at: number): number {
+    if (at < this.summedTo) [this.summedTo, this.sum] = [0, this.start.checksum];
+    if (at > this.summedTo) this.sum = crc32(this.bytes.subarray(this.summedTo, at), this.sum);
+    this.summedTo = at;
+    return this.sum;
   }
 }
 
