@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { defineConfig } from 'rolldown';
 import { declarations } from './packaging/declarations.ts';
 import { notices } from './packaging/notices.ts';
+import { plainExports } from './packaging/plain-exports.ts';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -23,11 +24,13 @@ export default defineConfig([
       previewer: 'engine/recipe/preview/previewer.ts',
       worker: 'engine/runner/worker.ts',
     },
-    plugins: [notices()],
+    plugins: [notices(), plainExports()],
     output: {
       dir: 'dist/node',
       format: 'cjs',
       cleanDir: true,
+      // Short ASCII parses fastest. Names stay, since exception lists and stacks use them.
+      minify: { compress: false, mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } },
       entryFileNames: '[name].cjs',
       chunkFileNames: ({ name }) => (name.startsWith('start~') ? 'start-[hash].cjs' : '[name].cjs'),
       codeSplitting: { groups: [{ name: 'start', tags: ['$initial'], entriesAware: true }] },

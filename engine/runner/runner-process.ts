@@ -19,8 +19,10 @@ const V8_FLAGS = [
   '--min-semi-space-size=8',
   '--max-semi-space-size=8',
   '--no-parallel-scavenge',
-  // Else Node 20 spends each thread's time optimising code that runs once a block. Later versions lack this flag.
-  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=700000'] : []),
+  // Compiling beside the job loses: it takes a partition's core, and the job runs slow code until it is done.
+  '--no-concurrent-recompilation',
+  // Else loading the modules alone sets off a full collection.
+  '--initial-old-space-size=32',
 ];
 
 /** Gives the function that passes on a last line that has no end. */

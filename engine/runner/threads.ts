@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
 import { allElements, type Element, type Job } from '../definition/model.ts';
@@ -23,14 +24,15 @@ export type Task = Errand & { port: MessagePort; stopped: boolean };
 /** What a task may ask of the thread that started it. */
 export type Parent = Registrar & PartitionParent;
 
-let pool: Promise<Piscina> | undefined;
+let pool: Piscina | undefined;
 
 /**
  * Each thread that needs a pool has its own, which grows with demand: a flow never waits for a worker, so nesting
  * cannot starve it. Partitions queue in their step, which knows its `threads`.
  */
-async function createPool(workerData: Shared, minThreads = 0): Promise<Piscina> {
-  const { Piscina } = await import('piscina');
+function createPool(workerData: Shared, minThreads = 0): Piscina {
+  // `import` would first have to start Node's loader of modules.
+  const { Piscina }: typeof import('piscina') = createRequire(import.meta.url)('piscina');
   const filename = installedFile('dist', 'node', 'worker.cjs');
   const limits = { minThreads, maxThreads: 1024, idleTimeout: 10_000 };
   return new Piscina({ filename, workerData, ...limits, atomics: 'disabled', recordTiming: false });
@@ -45,7 +47,7 @@ export function warmUpPool(shared: Shared, job: Job): void {
 
 function threadsOf(shared: Shared, job: Job, registrar: Registrar, signal: AbortSignal): Threads {
   async function run<Result>(errand: Errand, partitionParent?: PartitionParent): Promise<Result> {
-    const workers = await (pool ??= createPool(shared));
+    const workers = (pool ??= createPool(shared));
     const { port1: near, port2: port } = new MessageChannel();
     const parent = new Proxy(
       {},
