@@ -8,9 +8,15 @@ export interface Origin {
   raw: string;
 }
 
+const ROW = Symbol('row');
+
 /** One record between built-ins. It never changes, and becomes a plain object only where it reaches a user's code. */
 export abstract class Row {
   abstract get columns(): Columns;
+
+  get [ROW](): true {
+    return true;
+  }
 
   /**
    * The cell as it was written; empty when blank. A cell whose kind is not `text` is spelled the one canonical way:
@@ -26,7 +32,12 @@ export abstract class Row {
   abstract toObject(): Record<string, unknown>;
 }
 
+/** For code that runs for every row: `instanceof` would walk up the prototypes each time. */
+export function isRow(item: unknown): item is Row {
+  return (item as Row | null | undefined)?.[ROW] === true;
+}
+
 /** An item as a user's code sees it. */
 export function plainItem(item: unknown): unknown {
-  return item instanceof Row ? item.toObject() : item;
+  return isRow(item) ? item.toObject() : item;
 }

@@ -1,6 +1,6 @@
 import { explainFileError, StepwellError } from '../../errors.ts';
 import type { Columns } from '../../rows/columns.ts';
-import { Row } from '../../rows/row.ts';
+import { isRow, type Row } from '../../rows/row.ts';
 import { BEFORE_FIRST, type PassedOver, type Progress } from '../../runtime/executions.ts';
 import { checksumOf, stampOf } from '../../storage/fingerprint.ts';
 import type { BuiltInContext, BuiltInReader, InputState, Preamble, ReaderCheckpoint } from '../built-in.ts';
@@ -49,6 +49,7 @@ interface Stretch {
   /** The entry at which reading began, and the tally there. */
   first: number;
   tally: Tally;
+  latest?: [index: number, tally: Tally];
   /** The part of the file that is done before and after the batch, for a format that has no positions. */
   done: [number, number];
 }
@@ -58,16 +59,20 @@ const MOST_RECENT = 16;
 /** A change is looked for after this many batches, and before the end of a file or a failure is believed. */
 const CHECK_EVERY = 64;
 
-function tallyAt({ batch, first, tally }: Stretch, index: number): Tally {
+/** Counts on from where it was last asked, since a durable step asks after every chunk. */
+function tallyAt(stretch: Stretch, index: number): Tally {
+  const { batch, first, latest } = stretch;
+  const [from, tally] = latest && latest[0] <= index ? latest : [first, stretch.tally];
   const passedOver = { ...tally.passedOver };
-  let rows = tally.rows + index - first;
-  for (let at = first; at < index; at++) {
+  let rows = tally.rows + index - from;
+  for (let at = from; at < index; at++) {
     const entry = batch.entries[at];
     if (typeof entry !== 'string') continue;
     passedOver[entry] = (passedOver[entry] ?? 0) + 1;
     rows--;
   }
-  return { entries: tally.entries + index - first, rows, passedOver };
+  stretch.latest = [index, { entries: tally.entries + index - from, rows, passedOver }];
+  return stretch.latest[1];
 }
 
 function idle(finished: number, passedOver: PassedOver): Stretch {
@@ -148,7 +153,7 @@ export class FileReader implements BuiltInReader {
   readItem(): Row | null | Promise<Row | null> {
     while (this.index < this.entries.length) {
       const entry = this.entries[this.index++];
-      if (entry instanceof Row) return entry;
+      if (isRow(entry)) return entry;
       if (typeof entry !== 'string') throw entry;
     }
     return this.guarded(() => this.advance()).then((more) => (more ? this.readItem() : null));

@@ -1,6 +1,6 @@
 import { DataError, StepwellError } from '../../errors.ts';
 import type { Columns } from '../../rows/columns.ts';
-import { Row } from '../../rows/row.ts';
+import { isRow, type Row } from '../../rows/row.ts';
 import { rowOf } from '../../rows/value-row.ts';
 import type { BuiltInContext, BuiltInWriter, Publication, WriterCheckpoint } from '../built-in.ts';
 import { Alignment } from './alignment.ts';
@@ -67,7 +67,7 @@ export class FileWriter implements BuiltInWriter {
     try {
       for (let index = 0; index < items.length; index++) {
         const item = items[index];
-        if (item instanceof Row) this.write(item, buffer);
+        if (isRow(item)) this.write(item, buffer);
         else if (!this.writeObject(item, buffer)) this.write(rowOf(item), buffer);
       }
     } catch (error) {

@@ -73,8 +73,13 @@ export class Transaction {
 
   /** Takes what processing that item gave. */
   keep(result: unknown): void {
-    if (result === null) this.filtered++;
-    else if (result !== SKIPPED) this.sources[this.outputs.push(result) - 1] = this.processed;
+    const { outputs } = this;
+    if (result === null) {
+      this.filtered++;
+    } else if (result !== SKIPPED) {
+      this.sources[outputs.length] = this.processed;
+      outputs[outputs.length] = result;
+    }
     this.processed++;
   }
 

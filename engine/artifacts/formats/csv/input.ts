@@ -107,8 +107,8 @@ class Records {
       if (at < 0) break;
       scanner.offsets[index - 1] |= this.lineBreaks << 1;
       const ordinary = scanner.cells === count && scanner.flawedCell < 0 && !scanner.isBlankFrom(index, 0);
-      entries.push(ordinary ? new ByteRow(block, index) : this.unusual(block, index, at === fileEnd));
-      ends.push(at);
+      entries[entries.length] = ordinary ? new ByteRow(block, index) : this.unusual(block, index, at === fileEnd);
+      ends[ends.length] = at;
       this.lineBreaks += scanner.lineBreaks;
     }
     return at;

@@ -31,9 +31,12 @@ export function specialIn(word: number, delimiters: number, quotes: number): num
   return (((word ^ delimiters) - ONES) | 0 | (((word ^ quotes) - ONES) | 0) | ((word - CONTROLS) | 0)) & ~word & HIGHS;
 }
 
-/** Branches, not arithmetic: the processor guesses a column's usual width, and starts on the next cell at once. */
-function firstFound(found: number): number {
-  return found & 0x8080 ? (found & 0x80 ? 0 : 1) : found & 0x800000 ? 2 : 3;
+/** Ends in branches, not arithmetic: the processor guesses a column's usual width, and starts on the next cell at once. */
+function nextSpecial(view: DataView, from: number, delimiters: number, quotes: number): number {
+  for (let at = from; ; at = (at + 4) | 0) {
+    const found = specialIn(view.getInt32(at, true), delimiters, quotes);
+    if (found !== 0) return (at + (found & 0x8080 ? (found & 0x80 ? 0 : 1) : found & 0x800000 ? 2 : 3)) | 0;
+  }
 }
 
 /** Scanning never pauses between `load` and the use of `offsets`, so all scanners of a thread share one list. */
@@ -108,22 +111,26 @@ export class Scanner {
       let byte = 0;
       if (simpleDelimiter >= 0) {
         // Nearly every cell ends at the first byte that is anything special.
-        let word = view.getInt32(at, true);
-        let found = specialIn(word, delimiters, quotes);
-        while (found === 0) {
-          at = (at + 4) | 0;
-          word = view.getInt32(at, true);
-          found = specialIn(word, delimiters, quotes);
-        }
-        const place = firstFound(found);
-        byte = (word >> (place << 3)) & 0xff;
-        at = (at + place) | 0;
+        at = nextSpecial(view, at, delimiters, quotes);
+        byte = view.getUint8(at);
         offsets[slot] = cellStart;
         offsets[(slot + 1) | 0] = at;
         if (byte === simpleDelimiter && slot < full) {
           at = (at + 1) | 0;
           slot = (slot + 2) | 0;
           continue;
+        }
+        // Some programs put quotes around every cell.
+        if (byte === this.quote && at === cellStart && slot < full) {
+          at = nextSpecial(view, (at + 1) | 0, delimiters, quotes);
+          if (view.getUint16(at, true) === (byte | (simpleDelimiter << 8))) {
+            offsets[slot] = (cellStart + 1) | 0;
+            offsets[(slot + 1) | 0] = at;
+            this.tidy = 0;
+            at = (at + 2) | 0;
+            slot = (slot + 2) | 0;
+            continue;
+          }
         }
       }
       if (byte !== LF && byte !== CR) at = this.scanCell(cellStart, slot) | 0;
@@ -173,15 +180,9 @@ export class Scanner {
     let needed = 0;
     this.quoteAt = open;
     for (let at = (open + 1) | 0; ;) {
-      const word = view.getInt32(at, true);
-      const found = specialIn(word, delimiters, quotes);
-      if (found === 0) {
-        at = (at + 4) | 0;
-        continue;
-      }
-      const place = firstFound(found);
-      const byte = (word >> (place << 3)) & 0xff;
-      at = (at + place + 1) | 0;
+      at = nextSpecial(view, at, delimiters, quotes);
+      const byte = view.getUint8(at);
+      at = (at + 1) | 0;
       if (byte === quote) {
         if (view.getUint8(at) !== quote) {
           this.offsets[slot] = open + 1;
