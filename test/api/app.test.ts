@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { commandLine } from '../../main/api/app/command-line.ts';
 import { hosted, jsl } from '../support/hosted.ts';
+import { ON_WINDOWS } from '../support/sandbox.ts';
 
 describe('the folder browser', () => {
   const files = {
@@ -122,7 +123,8 @@ test('a diagram holds splits, flows, decisions, partitions and endings', async (
 describe('the command for a scheduler', () => {
   const launch = { job: 'a/b', overrides: { size: '5' }, secrets: ['db.password'], workspace: '/w s' };
 
-  test.skipIf(process.platform === 'win32')('gives a shell every value unchanged, and a secret by its variable', () => {
+  // It needs sh.
+  test.skipIf(ON_WINDOWS)('gives a shell every value unchanged, and a secret by its variable', () => {
     const awkward = `it's "$HOME" \`id\` * ; \\ 值\n`;
     const line = commandLine({
       ...launch,

@@ -3,7 +3,7 @@ import { assignments, timeOption } from '../../main/cli/arguments.ts';
 import { progressLine } from '../../main/cli/progress.ts';
 import { emptyTally } from '../../engine/runtime/executions.ts';
 import { hosted, JOBS, SIX, withJobs } from '../support/hosted.ts';
-import { sandbox, until } from '../support/sandbox.ts';
+import { ON_WINDOWS, sandbox, until } from '../support/sandbox.ts';
 
 const COPY = ['input=in.csv', 'output=out.csv'];
 
@@ -40,7 +40,8 @@ test('a failure says what happened and what to type next, and that works', async
   });
 });
 
-describe.skipIf(process.platform === 'win32')('Ctrl-C', () => {
+// On Windows, a signal sent to a process ends it outright.
+describe.skipIf(ON_WINDOWS)('Ctrl-C', () => {
   test('stops at a checkpoint with exit code 3, and the same command resumes', async () => {
     const { start, json, reached, remove, read } = withJobs({ hold: '' });
     const { child, ended } = start(['run', 'held.xml', ...COPY, '--json']);

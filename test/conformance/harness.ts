@@ -16,7 +16,7 @@ for (const part of ['artifacts', 'META-INF']) {
 const jobs = join(folder, 'META-INF', 'batch-jobs');
 fs.mkdirSync(jobs);
 const workspace = join(folder, 'workspace');
-export const operator = new JobOperator({ workspace });
+const operator = new JobOperator({ workspace });
 let serial = 0;
 
 afterAll(async () => {

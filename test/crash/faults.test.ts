@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import * as jsl from '../conformance/jsl.ts';
-import { hosted } from '../support/hosted.ts';
-import { artifact } from './support/jobs.ts';
+import { artifact, hosted } from '../support/hosted.ts';
+import { ON_WINDOWS } from '../support/sandbox.ts';
 import { seeded, SOAK, tell } from './support/seeded.ts';
 import { during, trialOf } from './support/trial.ts';
 
@@ -75,7 +75,8 @@ describe('an input that changes while it is read fails the step, and the old out
   test.each([
     ['shrinks', `fs.truncateSync('in.csv', 8003)`],
     ['grows', `fs.appendFileSync('in.csv', '8\\n')`],
-    ['vanishes', `fs.rmSync('in.csv')`],
+    // On Windows, a file that is open may linger after it is deleted.
+    ...(ON_WINDOWS ? [] : [['vanishes', `fs.rmSync('in.csv')`]]),
   ])('one that %s', async (_, change) => {
     const reader = artifact('reader', 'csvReader', { path: 'in.csv' });
     const writer = artifact('writer', 'csvWriter', { path: 'out.csv' });

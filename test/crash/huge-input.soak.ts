@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import * as jsl from '../conformance/jsl.ts';
+import { artifact } from '../support/hosted.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { artifact } from './support/jobs.ts';
 import { tell } from './support/seeded.ts';
 
 const MEGABYTE = 2 ** 20;

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { ON_WINDOWS } from '../support/sandbox.ts';
 import { disksAfterCuts, rebuild } from './support/power-cuts.ts';
 import { seeded, SOAK, tell } from './support/seeded.ts';
 import { during, trialOf } from './support/trial.ts';
@@ -33,7 +34,8 @@ const EVERY_KIND = [
 ];
 const names = SOAK ? EVERY_KIND : ['in place', 'partitioned'];
 
-test.each(names)('a power cut at any call loses nothing: %s', async (name) => {
+// Windows cannot sync a folder, on which these promises rest.
+test.skipIf(ON_WINDOWS).each(names)('a power cut at any call loses nothing: %s', async (name) => {
   const { trace, recover } = await recorded(name, name === 'serial' ? BULK : {});
   const disks = disksAfterCuts(trace);
   const broken = [];
@@ -42,7 +44,7 @@ test.each(names)('a power cut at any call loses nothing: %s', async (name) => {
   tell(`power cuts, ${name}: ${trace.length} points, ${disks.length} different disks`);
 });
 
-describe('the check bites', () => {
+describe.skipIf(ON_WINDOWS)('the check bites', () => {
   const SYNCS = {
     'the staging file': (name, isFolder) => !isFolder && name.startsWith('data/'),
     "the output's folder": (name) => name === 'data',

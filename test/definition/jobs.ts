@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { loadDefinitions } from '../../engine/definition/load.ts';
 import { allSteps } from '../../engine/definition/model.ts';
 import { resolveJob } from '../../engine/definition/resolve.ts';
@@ -5,7 +6,7 @@ import { validateFile } from '../../engine/definition/validate.ts';
 
 // Definitions held in memory, for tests that need no file.
 
-export const FILE = '/no/such/folder/job.xml';
+export const FILE = resolve('/no/such/folder/job.xml');
 
 export function definitionOf(xml, name?) {
   const { definitions, problems } = loadDefinitions(FILE, { [FILE]: xml });

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadDefinitions } from '../../engine/definition/load.ts';
 import { artifactsOf, jobProperties } from '../../engine/definition/outline.ts';
@@ -281,7 +282,7 @@ test('stock beans give the launcher its file parameters, and show the library wh
     { name: 'in', type: 'input', required: true },
     { name: 'out', type: 'output', required: true },
   ]);
-  const kinds = (definition) => capabilitiesOf('/no/such/folder', [definition], []).map(({ kind }) => kind);
+  const kinds = (definition) => capabilitiesOf(dirname(FILE), [definition], []).map(({ kind }) => kind);
   expect(kinds(copy('#{jobParameters[out]}'))).toEqual([]);
   expect(kinds(copy('file:fixed.csv'))).toEqual(['write']);
   const command = stock('SystemCommandTasklet', 'id="t" p:command="ls -l"');

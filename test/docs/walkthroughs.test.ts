@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT, sandbox } from '../support/sandbox.ts';
+import { ROOT, sandbox, withSlashes } from '../support/sandbox.ts';
 
 const pages = ['README.md', 'CONTRIBUTING.md', ...fs.readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)]
   .filter((page) => page.endsWith('.md'))
@@ -24,7 +24,7 @@ test.each(pages.filter(([, text]) => text.includes('```console')))('%s works wor
       const [command, ...shown] = entry.trimEnd().split('\n');
       const [program, ...args] = command.split(' ');
       const { code, stdout } = program === 'cat' ? { code: 0, stdout: box.read(args[0]) } : await box.stepwell(...args);
-      if (shown.length > 0) expect(stdout, command).toMatch(patternOf(shown));
+      if (shown.length > 0) expect(withSlashes(stdout), command).toMatch(patternOf(shown));
       else expect(code, command).toBe(0);
     }
   }

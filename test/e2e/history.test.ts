@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { hosted } from '../support/hosted.ts';
 import { until } from '../support/sandbox.ts';
-import { openApp, serve } from './support/app.ts';
+import { openOn } from './support/app.ts';
 import { browserTests } from './support/browser.ts';
 import { csvJob, DOUBLING, numbers } from './support/jobs.ts';
 
@@ -17,7 +17,7 @@ test('history is filtered, compared, shown by step and reported on; a long list 
   await box.run('double.xml', { input: 'bad.csv', output: 'b.csv', skips: '5000' });
   box.write('fail', '');
   await box.run('task.xml');
-  const app = await openApp(browser, `${(await serve(box)).address}#/history`, { colorScheme: 'dark' });
+  const app = await openOn(browser, box, '/history', { colorScheme: 'dark' });
   const { page } = app;
   const listed = (...runs) => until(async () => (await app.rows('Runs')).map(([run]) => run).join() === runs.join());
   await listed('#3', '#2', '#1');

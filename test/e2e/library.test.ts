@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { sandbox, until } from '../support/sandbox.ts';
-import { openApp, serve } from './support/app.ts';
+import { openOn } from './support/app.ts';
 import { browserTests } from './support/browser.ts';
 import { csvJob, DOUBLING, GATED, numbers } from './support/jobs.ts';
 
@@ -9,7 +9,7 @@ const test = browserTests();
 test('a package is imported, trusted, run from a preset, exported and removed', async (browser) => {
   const manifest = { parameters: { token: { label: 'Token', secret: true }, day: { type: 'date' } } };
   const box = sandbox({ ...GATED, gate: '99', 'gated/stepwell.json': JSON.stringify(manifest) });
-  const app = await openApp(browser, (await serve(box)).address);
+  const app = await openOn(browser, box);
   const { page } = app;
 
   await app.button('Add').click();
@@ -76,7 +76,7 @@ test('a package is imported, trusted, run from a preset, exported and removed', 
 
 test('a dropped job is edited with completion, shows its problems as they are typed, and is saved', async (browser) => {
   const box = sandbox();
-  const app = await openApp(browser, (await serve(box)).address);
+  const app = await openOn(browser, box);
   const { page } = app;
   await app.sees('Welcome to Stepwell');
   await app.drop({ 'double.xml': csvJob('double', DOUBLING) });

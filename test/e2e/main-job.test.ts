@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { ORDERS, sandbox, until } from '../support/sandbox.ts';
-import { openApp, serve } from './support/app.ts';
+import { openApp, openOn, serve } from './support/app.ts';
 import { browserTests } from './support/browser.ts';
 import { csvJob, DOUBLING, GATED, numbers } from './support/jobs.ts';
 
@@ -10,7 +10,7 @@ const test = browserTests();
 
 test('a new workspace runs its sample in two clicks', async (browser) => {
   const box = sandbox();
-  const app = await openApp(browser, (await serve(box)).address);
+  const app = await openOn(browser, box);
   await app.sees('Welcome to Stepwell');
   await app.checkAccessibility();
   expect(app.page.url()).not.toContain('token');
@@ -40,7 +40,7 @@ test('a new workspace runs its sample in two clicks', async (browser) => {
 test('a sample takes a folder for a pattern, and a bank export in another encoding', async (browser) => {
   const bank = 'March\n\nDATE;DESCRIPTION;REFERENCE;PAID OUT;PAID IN\n15.03.2026;Müller;X-1;1.450,25;\n';
   const box = sandbox({ 'export.csv': Buffer.from(bank, 'latin1'), 'week/a.csv': 'receipt,date,branch,sku,qty\n' });
-  const app = await openApp(browser, (await serve(box)).address);
+  const app = await openOn(browser, box);
   async function open(sample) {
     await app.go('Library');
     await app.page.keyboard.press('ControlOrMeta+k');

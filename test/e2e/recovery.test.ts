@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect } from 'vitest';
 import { sandbox, until } from '../support/sandbox.ts';
-import { openApp, serve } from './support/app.ts';
+import { openApp, openOn, serve } from './support/app.ts';
 import { browserTests } from './support/browser.ts';
 import { csvJob, DOUBLING, GATED, numbers } from './support/jobs.ts';
 
@@ -14,7 +14,7 @@ test('a failure shows its row, and resumes once the row is fixed or more may be 
   const bad = { 25: '<b>пять</b>', 45: '四十五' };
   const box = sandbox({ 'double.xml': csvJob('double', DOUBLING), 'in.csv': numbers(50, (id) => bad[id] ?? id) });
   await box.json('run', 'double.xml', 'input=in.csv', 'output=out.csv');
-  const app = await openApp(browser, (await serve(box)).address);
+  const app = await openOn(browser, box);
   const { page } = app;
 
   await app.sees('1 run failed while the app was closed');

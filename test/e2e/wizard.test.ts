@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
-import { openApp, serve } from './support/app.ts';
+import { openOn } from './support/app.ts';
 import { browserTests } from './support/browser.ts';
 
 const test = browserTests();
@@ -13,7 +13,7 @@ test('a folder of unlike files is merged, priced and split by region', async (br
     'branches/wien.csv': 'Filiale Wien\nStatus;Qty;SKU;Region\npaid;1,5;008;East\n',
     'prices.csv': 'sku,price\n007,1.25\n008,10\n',
   });
-  const app = await openApp(browser, (await serve(box)).address);
+  const app = await openOn(browser, box);
   const { page } = app;
 
   await page.getByRole('button', { name: 'New job from a file' }).click();
@@ -64,7 +64,7 @@ test('a folder of unlike files is merged, priced and split by region', async (br
 
 test('a dropped file is asked about, saved, edited into totals and previewed in the launcher', async (browser) => {
   const box = sandbox();
-  const app = await openApp(browser, (await serve(box)).address);
+  const app = await openOn(browser, box);
   const { page } = app;
   const next = async (text) => {
     await page.keyboard.press('ControlOrMeta+Enter');

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { chunk, properties, step, tag } from '../conformance/jsl.ts';
+import { chunk, step, tag } from '../conformance/jsl.ts';
+import { artifact } from '../support/hosted.ts';
 import { ORDERS, sandbox } from '../support/sandbox.ts';
 
-const artifact = (role, ref, values = {}) => tag(role, { ref }, properties(values));
 const csv = (from, select, to) =>
   chunk({}, artifact('reader', 'csvReader', { path: from }), artifact('processor', 'transform', { select }), to);
 const toFile = (path) => artifact('writer', 'csvWriter', { path });

@@ -1,15 +1,13 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import * as jsl from '../conformance/jsl.ts';
+import { artifact, SIX } from '../support/hosted.ts';
 import { ORDERS, sandbox, until } from '../support/sandbox.ts';
 
-const { chunk, classes, parameter, partition, properties, step, tag } = jsl;
-const SIX = 'id\n1\n2\n3\n4\n5\n6\n';
+const { chunk, classes, parameter, partition, step, tag } = jsl;
 const HEADER = 'order_id,date,customer,country,sku,qty,price,status,note\n';
 const order = (id, qty = '1') => `${id},2026-01-01,A,DE,S,${qty},2.50,paid,\n`;
-const artifact = (role, ref, values = {}) => tag(role, { ref }, properties(values));
 const job = (...body) => tag('job', { id: 'j' }, ...body);
 const staging = (box) => fs.readdirSync(box.folder).filter((name) => name.startsWith('.') && name !== '.workspace');
 
@@ -56,8 +54,8 @@ async function killAt(box, id, args = undefined) {
 }
 
 async function stopAt(box, id) {
-  const { child, ended } = await reach(box, id);
-  child.kill('SIGINT');
+  const { ended } = await reach(box, id);
+  await box.json('stop', '1');
   expect((await ended).code).toBe(3);
 }
 
@@ -116,7 +114,7 @@ describe('after kill -9', () => {
       step('copy', chunk({}, reader, artifact('processor', 'Gate'), writer(parameter('to'))), partitioning),
     );
     const box = sandbox({ 'j.xml': definition, 'artifacts/Gate.js': pausing });
-    execFileSync(process.execPath, [join(ORDERS, 'make-orders.mjs'), '150000', box.path('in.csv')]);
+    box.writeOrders('in.csv', 150_000);
     await box.json('run', 'j.xml', 'to=unbroken.csv');
     await killAt(box, '130000', ['run', 'j.xml', 'to=out.csv']);
     const { in: committed } = (await box.json('show', '2')).body.steps[0].account;

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addSkeletonsAt } from '../../engine/library/editing.ts';
 import { ROOT, sandbox } from '../support/sandbox.ts';
-import { artifact, hosted } from '../support/hosted.ts';
-import { codeJob, copyJob, given, jobOf, TELLTALE, zipOf } from './support.ts';
+import { artifact, given, hosted } from '../support/hosted.ts';
+import { codeJob, copyJob, jobOf, TELLTALE, zipOf } from './support.ts';
 
 test('a package exported from one workspace imports into another, and runs by name once trusted', async () => {
   const from = sandbox({ 'tools/hello.xml': codeJob(), 'tools/artifacts/Hello.ts': TELLTALE });

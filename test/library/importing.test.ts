@@ -7,6 +7,7 @@ import { MAX_BYTES, MAX_FILES } from '../../engine/library/contents.ts';
 import { addSkeletons, saveSource } from '../../engine/library/editing.ts';
 import { exportPackage, importPackage, linkPackage, removePackage } from '../../engine/library/importing.ts';
 import { listJobs } from '../../engine/library/summaries.ts';
+import { ON_WINDOWS } from '../support/sandbox.ts';
 import { codeJob, copyJob, filesIn, shelf, TELLTALE, zipOf } from './support.ts';
 
 const names = async (library) => (await listJobs(library, () => [])).map(({ name }) => name);
@@ -157,7 +158,8 @@ describe('a bad package is refused, and the library stays as it was', () => {
     expect(problems.map(({ code }) => code)).toContain(error.code);
   });
 
-  test.skipIf(process.platform === 'win32')('a link in a folder', async () => {
+  // On Windows, making a link to a file takes a privilege.
+  test.skipIf(ON_WINDOWS)('a link in a folder', async () => {
     const box = shelf({ 'p/copy.xml': copyJob(), 'private.csv': '1' });
     fs.symlinkSync(box.path('private.csv'), box.path('p/data.csv'));
     await expect(importPackage(box.library, box.path('p'))).rejects.toThrow('"data.csv" is a link');

@@ -4,7 +4,8 @@ import { messageOf } from '../../engine/errors.ts';
 import { importPackage } from '../../engine/library/importing.ts';
 import { namesSecret, parametersOf } from '../../engine/library/parameters.ts';
 import { deletePreset, findPreset, presetsOf, savePreset } from '../../engine/library/presets.ts';
-import { copyJob, filesIn, given, shelf } from './support.ts';
+import { given } from '../support/hosted.ts';
+import { copyJob, filesIn, shelf } from './support.ts';
 
 function parametersWith(manifest, files = {}) {
   const text = typeof manifest === 'string' ? manifest : JSON.stringify(manifest);

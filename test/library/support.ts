@@ -3,10 +3,8 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import yazl from 'yazl';
 import { Library } from '../../engine/library/library.ts';
-import { artifact, jsl } from '../support/hosted.ts';
-import { sandbox } from '../support/sandbox.ts';
-
-export const given = (name) => `#{jobParameters['${name}']}`;
+import { artifact, given, jsl } from '../support/hosted.ts';
+import { sandbox, withSlashes } from '../support/sandbox.ts';
 
 export const jobOf = (id, step) => jsl(id, `<step id="work">${step}</step>`);
 
@@ -42,7 +40,5 @@ export function shelf(files = {}) {
 /** Every file under a folder, with its text. */
 export function filesIn(folder) {
   const names = fs.readdirSync(folder, { recursive: true }).filter((name) => fs.statSync(join(folder, name)).isFile());
-  return Object.fromEntries(
-    names.map((name) => [name.replaceAll('\\', '/'), fs.readFileSync(join(folder, name), 'latin1')]),
-  );
+  return Object.fromEntries(names.map((name) => [withSlashes(name), fs.readFileSync(join(folder, name), 'latin1')]));
 }

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { saveSource } from '../../engine/library/editing.ts';
 import { importPackage, linkPackage, trustPackage } from '../../engine/library/importing.ts';
-import { artifact } from '../support/hosted.ts';
-import { codeJob, copyJob, given, jobOf, shelf, TELLTALE } from './support.ts';
+import { artifact, given } from '../support/hosted.ts';
+import { codeJob, copyJob, jobOf, shelf, TELLTALE } from './support.ts';
 
 const manifest = (output) => ({ 'p/stepwell.json': JSON.stringify({ parameters: { output } }) });
 const writingTo = (output) => copyJob('copy', { output });

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hosted } from '../support/hosted.ts';
+import { ON_WINDOWS } from '../support/sandbox.ts';
 import { CASES, JOBS, outputsIn, prepareFolder, RECORDED, summaryOf } from './cases.mjs';
 
 // Holds Stepwell to what real Spring Batch did with the same jobs, as `npm run oracle` last recorded it.
@@ -36,6 +37,9 @@ const DIFFERENCES = {
   'values are left as they were': [replacing('7;Lagos', '007;Lagos')],
 };
 
+/** Spring's writers end lines as the system does, and the record was made on Linux. */
+const comparable = (result) => (ON_WINDOWS ? JSON.parse(JSON.stringify(result).replaceAll('\\r\\n', '\\n')) : result);
+
 test.each(Object.entries(CASES))('%s', async (name, [job, ...launches]) => {
   const { run, path } = await hosted();
   const workingFolder = path('work');
@@ -56,5 +60,5 @@ test.each(Object.entries(CASES))('%s', async (name, [job, ...launches]) => {
   const ours = { launches: summaries, outputs: outputsIn(workingFolder) };
   const springs = JSON.parse(change(JSON.stringify(recorded[name])));
   for (const result of [ours, springs]) leaveOut?.(result);
-  expect(ours).toEqual(springs);
+  expect(comparable(ours)).toEqual(comparable(springs));
 });

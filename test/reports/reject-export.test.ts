@@ -4,8 +4,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { tableOf, workbookBytes } from '../../engine/artifacts/formats/excel/write-workbook.ts';
-import { given } from '../library/support.ts';
-import { artifact, hosted, jsl } from '../support/hosted.ts';
+import { artifact, given, hosted, jsl } from '../support/hosted.ts';
 
 /** A step that rejects the rows whose `qty` is no number, and writes the others to `<id>.out.csv`. */
 function step(id, reader, properties, { next = '', partition = '' } = {}) {

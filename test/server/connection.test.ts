@@ -5,7 +5,7 @@ import { isListening } from '../../engine/storage/sockets.ts';
 import { connect } from '../../main/server/connection.ts';
 import { elect } from '../../main/server/election.ts';
 import { hosted, SIX, withJobs } from '../support/hosted.ts';
-import { sandbox, until } from '../support/sandbox.ts';
+import { ON_WINDOWS, sandbox, until } from '../support/sandbox.ts';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -46,7 +46,8 @@ test('an empty claim, and one copied from a live workspace, are both passed over
   for (const { seat } of [original, copy]) seat.vacate();
 });
 
-test.skipIf(process.platform === 'win32')('the workspace and all in it are the user’s alone', async () => {
+// Windows has no permission bits.
+test.skipIf(ON_WINDOWS)('the workspace and all in it are the user’s alone', async () => {
   const { run, workspace } = await hosted();
   await run('copy.xml', { input: 'in.csv', output: 'out.csv' });
   const open = ['', ...fs.readdirSync(workspace)].filter((name) => fs.statSync(join(workspace, name)).mode & 0o077);

@@ -4,7 +4,7 @@ import { dirname, parse } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { makeFolder, replaceFile, syncFile, syncFolder } from '../../engine/storage/disk.ts';
 import { newSocketPath, removeSocket } from '../../engine/storage/sockets.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { ON_WINDOWS, sandbox } from '../support/sandbox.ts';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -40,13 +40,11 @@ test("clearing a dead runner's socket removes nothing else, also in a workspace 
   remove.mockRestore();
 });
 
-test.skipIf(process.platform === 'win32')(
-  'a socket whose path would be too long gets a folder, which goes with it',
-  () => {
-    const socket = newSocketPath(`/${'long/'.repeat(30)}`);
-    onTestFinished(() => fs.rmSync(dirname(socket), { recursive: true, force: true }));
-    expect(fs.existsSync(dirname(socket))).toBe(true);
-    removeSocket(socket);
-    expect(fs.existsSync(dirname(socket))).toBe(false);
-  },
-);
+// Windows uses pipes, whose names are short.
+test.skipIf(ON_WINDOWS)('a socket whose path would be too long gets a folder, which goes with it', () => {
+  const socket = newSocketPath(`/${'long/'.repeat(30)}`);
+  onTestFinished(() => fs.rmSync(dirname(socket), { recursive: true, force: true }));
+  expect(fs.existsSync(dirname(socket))).toBe(true);
+  removeSocket(socket);
+  expect(fs.existsSync(dirname(socket))).toBe(false);
+});

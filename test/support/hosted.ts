@@ -15,7 +15,7 @@ export function artifact(role, ref, properties = {}) {
   return `<${role} ref="${ref}"><properties>${list.join('')}</properties></${role}>`;
 }
 
-const given = (name) => `#{jobParameters['${name}']}`;
+export const given = (name) => `#{jobParameters['${name}']}`;
 
 function copy(id, processor = '') {
   return jsl(

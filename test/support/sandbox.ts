@@ -1,22 +1,28 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
 export const ORDERS = join(ROOT, 'test/fixtures/orders');
+export const ON_WINDOWS = process.platform === 'win32';
+
+/** A relative path, or a text that holds some, as a test spells it. */
+export const withSlashes = (text) => text.replaceAll(sep, '/');
 
 /** A temporary folder with a workspace of its own, in which a test runs the real command. Gone when the test ends. */
 export function sandbox(files = {}) {
-  const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'sw-')));
+  // The temporary folder lies behind a link on macOS, and may have a short name such as RUNNER~1 on Windows.
+  const folder = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), 'sw-')));
   const workspace = join(folder, '.workspace');
   const children = new Set();
-  onTestFinished(() => {
+  onTestFinished(async () => {
     for (const child of children) child.kill('SIGKILL');
-    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+    // Windows keeps a folder for as long as a dying process works in it.
+    await fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 10 });
   });
 
   const path = (name) => resolve(folder, name);
@@ -57,6 +63,8 @@ export function sandbox(files = {}) {
     read: (name) => fs.readFileSync(path(name), 'utf8'),
     bytes: (name) => fs.readFileSync(path(name)),
     exists: (name) => fs.existsSync(path(name)),
+    writeOrders: (name, rows) =>
+      execFileSync(process.execPath, [join(ORDERS, 'make-orders.mjs'), String(rows), path(name)]),
     start,
     stepwell: (...args) => start(args).ended,
     json,

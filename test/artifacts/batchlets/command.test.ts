@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { until } from '../../support/sandbox.ts';
+import { isAlive, until } from '../../support/sandbox.ts';
 import { failureOf, harness } from '../harness.ts';
 
 const ECHO = 'console.log(JSON.stringify(process.argv.slice(2)))';
@@ -19,14 +19,6 @@ function command(script, properties = {}, parameters = {}) {
   );
   const given = { program: process.execPath, ...properties, arguments: `script.cjs ${properties.arguments ?? ''}` };
   return { h, lines, stop, ended: h.create('command', given).then((batchlet) => batchlet.process()) };
-}
-
-function isAlive(pid) {
-  try {
-    return process.kill(Number(pid), 0);
-  } catch {
-    return false;
-  }
 }
 
 test('a parameter is one argument whatever it holds', async () => {
@@ -84,7 +76,7 @@ test.each([
 
 test.each(['', 'stubborn'])('Stop ends the %s program and what it started', async (mood) => {
   const { lines, stop, ended } = command(STUBBORN, { arguments: mood });
-  const pids = (await until(() => lines[0])).split(' ');
+  const pids = (await until(() => lines[0])).split(' ').map(Number);
   stop.abort();
   await ended;
   await until(() => !pids.some(isAlive));

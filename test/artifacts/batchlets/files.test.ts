@@ -4,6 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import yazl from 'yazl';
 import { refuseRoot } from '../../../engine/artifacts/batchlets/file-selection.ts';
+import { ON_WINDOWS, withSlashes } from '../../support/sandbox.ts';
 import { failureOf, harness } from '../harness.ts';
 
 const INBOX = { 'in/a.csv': 'A', 'in/b (1).CSV': 'B', 'in/deep/c.csv': 'C', 'in/note.txt': 'N' };
@@ -19,7 +20,7 @@ function filing(files = INBOX) {
       fs
         .readdirSync(h.box.folder, { recursive: true, withFileTypes: true })
         .filter((entry) => entry.isFile())
-        .map((entry) => relative(h.box.folder, join(entry.parentPath, entry.name)).replaceAll('\\', '/'))
+        .map((entry) => withSlashes(relative(h.box.folder, join(entry.parentPath, entry.name))))
         .filter((name) => !name.startsWith('.scratch'))
         .map((name) => [name, name.endsWith('.zip') ? 'zip' : h.box.read(name)]),
     );
@@ -203,7 +204,8 @@ describe('after a crash', () => {
         vi.restoreAllMocks();
         expect(tree()).toEqual(unbroken.tree());
       }
-      expect(count).toBeGreaterThan(4);
+      // Windows syncs no folders.
+      expect(count).toBeGreaterThan(ON_WINDOWS ? 3 : 4);
     },
   );
 

@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { isListening } from '../../../engine/storage/sockets.ts';
-import { artifact, hosted, jsl, SIX, withJobs } from '../../support/hosted.ts';
-import { until } from '../../support/sandbox.ts';
+import { artifact, given, hosted, jsl, SIX, withJobs } from '../../support/hosted.ts';
+import { ON_WINDOWS, until } from '../../support/sandbox.ts';
 import { duckdb } from '../sql/peer.ts';
 
-const given = (name) => `#{jobParameters['${name}']}`;
 const batchlet = (ref, properties) => artifact('batchlet', ref, properties);
 const chunk = (...artifacts) => `<chunk item-count="2">${artifacts.join('')}</chunk>`;
 const job = (...bodies) =>
@@ -98,7 +97,7 @@ test('a command dies with its host', async () => {
     'wait.cjs': "require('node:net').createServer().listen(process.argv[2]);",
     'job.xml': job(batchlet('command', { program: process.execPath, arguments: 'wait.cjs $socket' })),
   });
-  const socket = process.platform === 'win32' ? `\\\\.\\pipe\\${box.folder}` : box.path('a b.sock');
+  const socket = ON_WINDOWS ? `\\\\.\\pipe\\${box.folder}` : box.path('a b.sock');
   const { child } = box.start(['run', 'job.xml', `socket=${socket}`]);
   expect(await until(() => isListening(socket))).toBe(true);
   child.kill('SIGKILL');

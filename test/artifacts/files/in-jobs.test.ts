@@ -1,12 +1,10 @@
 import { expect, test } from 'vitest';
+import { artifact } from '../../support/hosted.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
-const artifact = (role, ref, name, value) =>
-  `<${role} ref="${ref}"><properties><property name="${name}" value="${value}"/></properties></${role}>`;
-
 const job = (processor = '') =>
-  `<job id="j"><step id="s"><chunk>${artifact('reader', 'csvReader', 'path', 'in.csv')}${processor}` +
-  `${artifact('writer', 'csvWriter', 'path', 'out.csv')}</chunk></step></job>`;
+  `<job id="j"><step id="s"><chunk>${artifact('reader', 'csvReader', { path: 'in.csv' })}${processor}` +
+  `${artifact('writer', 'csvWriter', { path: 'out.csv' })}</chunk></step></job>`;
 
 test('a plain copy of an empty file fails, and leaves the old output', async () => {
   const box = sandbox({ 'j.xml': job(), 'in.csv': '', 'out.csv': 'good' });
@@ -18,7 +16,7 @@ test('a plain copy of an empty file fails, and leaves the old output', async () 
 
 test('now() stays the local time of the first attempt when a run resumes in another time zone', async () => {
   const rows = (last) => `n\n${'1\n'.repeat(10)}${last}\n`;
-  const select = artifact('processor', 'transform', 'select', 'n * 1 as n, now() as at');
+  const select = artifact('processor', 'transform', { select: 'n * 1 as n, now() as at' });
   const box = sandbox({ 'j.xml': job(select), 'in.csv': rows('bad') });
   expect((await box.start(['run', 'j.xml'], { TZ: 'Asia/Tokyo' }).ended).code).toBe(1);
   box.write('in.csv', rows('1'));

@@ -6,9 +6,10 @@ import { describe, expect, test } from 'vitest';
 import { matchingFiles } from '../../../engine/artifacts/files/globs.ts';
 import { inputChange } from '../../../engine/artifacts/files/input-change.ts';
 import { readerFor, writerFor } from '../../../engine/artifacts/formats/by-extension.ts';
+import { SIX } from '../../support/hosted.ts';
+import { ON_WINDOWS, withSlashes } from '../../support/sandbox.ts';
 import { failureOf, harness, stored } from '../harness.ts';
 
-const SIX = 'id\n1\n2\n3\n4\n5\n6\n';
 const ids = ({ texts }) => texts.map(({ id }) => id).join(' ');
 
 async function stoppedAfter(h, properties, count) {
@@ -24,7 +25,9 @@ describe('patterns', () => {
   async function matches(names, pattern, declared = []) {
     const { box } = harness(Object.fromEntries(names.map((name) => [name, SIX])));
     const files = declared.map(([step, direction, path]) => ({ step, direction, path: box.path(path) }));
-    return (await matchingFiles(box.path(pattern), files)).map((path) => path.slice(box.folder.length + 1));
+    return (await matchingFiles(box.path(pattern), files)).map((path) =>
+      withSlashes(path.slice(box.folder.length + 1)),
+    );
   }
 
   test.each([
@@ -189,7 +192,8 @@ describe.each([
 test.each([
   ['grows', (path) => fs.appendFileSync(path, '7\n')],
   ['shrinks', (path) => fs.truncateSync(path, 5)],
-  ['vanishes', (path) => fs.rmSync(path)],
+  // On Windows, a file that is open may linger after it is deleted.
+  ...(ON_WINDOWS ? [] : [['vanishes', (path) => fs.rmSync(path)]]),
 ])('an input that %s while it is read fails, and never seems to have ended', async (_, change) => {
   const h = harness({ 'in.csv': SIX });
   const reader = await h.create('csvReader', { path: 'in.csv' });

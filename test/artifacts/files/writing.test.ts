@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Columns } from '../../../engine/rows/columns.ts';
+import { ON_WINDOWS } from '../../support/sandbox.ts';
 import { failureOf, harness } from '../harness.ts';
 
 const ROWS = [{ id: 'a' }, { id: 'b' }];
@@ -15,7 +16,8 @@ function failing(call, code) {
   return spy;
 }
 
-test('the target is untouched until it is published, and keeps its permissions', async () => {
+// Windows has no permission bits.
+test.skipIf(ON_WINDOWS)('the target is untouched until it is published, and keeps its permissions', async () => {
   const { box, stage, publish } = harness({ 'out.csv': 'old' });
   fs.chmodSync(box.path('out.csv'), 0o640);
   const piece = await stage('csvWriter', { path: 'out.csv' }, ROWS);
@@ -26,7 +28,8 @@ test('the target is untouched until it is published, and keeps its permissions',
   expect(listing(box.folder)).toEqual(['out.csv']);
 });
 
-test('a link is followed, even to a file that is not there yet', async () => {
+// On Windows, making a link to a file takes a privilege.
+test.skipIf(ON_WINDOWS)('a link is followed, even to a file that is not there yet', async () => {
   const { box, write } = harness();
   fs.symlinkSync('real/out.csv', box.path('link.csv'));
   await write('csvWriter', { path: 'link.csv' }, ROWS);
@@ -55,7 +58,8 @@ test('a target that cannot be replaced fails on opening', async () => {
   const { create } = harness({ 'out.csv': 'old', 'folder/x': '' });
   const open = async (path) => (await create('csvWriter', { path })).open(null, null);
   expect(await failureOf(open('folder'))).toMatch(/This is a folder/);
-  expect(await failureOf(open('out.csv/x.csv'))).toMatch(/is a file, not a folder/);
+  // Windows has no error of its own for this.
+  expect(await failureOf(open('out.csv/x.csv'))).toMatch(ON_WINDOWS ? /out\.csv/ : /is a file, not a folder/);
   failing('openSync', 'EBUSY');
   expect(await failureOf(open('out.csv'))).toMatch(/out\.csv: The file is in use/);
 });

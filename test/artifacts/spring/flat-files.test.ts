@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { EOL } from 'node:os';
 import { expect, test } from 'vitest';
 import { compileFormat } from '../../../engine/artifacts/spring/java-format.ts';
 import { flatReader, flatWriter, holding, jsl, spring, springChunk, stock } from '../../definition/jobs.ts';
@@ -131,7 +132,7 @@ test('a writer that may not replace a file leaves it', async () => {
 test.each([
   ['%05d|%-3d|%,d', ['-7', '12', '12345678901234567890'], '-0007|12 |12,345,678,901,234,567,890'],
   ['%.2f %08.0f', ['1.005', '2.5'], '1.01 00000003'],
-  ['%2$s%1$3.1S%n', ['ab', 'x'], 'x  A\n'],
+  ['%2$s%1$3.1S%n', ['ab', 'x'], `x  A${EOL}`],
   ['%tF %<td.%<tm.%<tY %<tT', ['2024-01-31'], '2024-01-31 31.01.2024 00:00:00'],
 ])('the format %s', (format, values, line) => expect(compileFormat(format)(values)).toBe(line));
 

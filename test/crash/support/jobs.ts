@@ -1,7 +1,7 @@
 import * as jsl from '../../conformance/jsl.ts';
+import { artifact } from '../../support/hosted.ts';
 
-const { chunk, classes, partition, properties, step, tag } = jsl;
-export const artifact = (role, ref, values = {}) => tag(role, { ref }, properties(values));
+const { chunk, classes, partition, step, tag } = jsl;
 const inData = (values) => ({ ...values, path: `disk/data/${values.path}` });
 
 /** Nine rows: the third and eighth are ragged, and the fifth is filtered. */

@@ -2,7 +2,7 @@
 // something under `root`, in one order over all of them, and records it, fails it, or kills a process just before it.
 const { createHash } = require('node:crypto');
 const fs = require('node:fs');
-const { join, relative, resolve } = require('node:path');
+const { isAbsolute, join, relative, resolve, sep } = require('node:path');
 const { isMainThread } = require('node:worker_threads');
 
 const { root, control, record, trap } = JSON.parse(process.env.STEPWELL_TEST_PLAN);
@@ -28,7 +28,8 @@ function unseen(action) {
 function nameOf(target) {
   if (typeof target === 'number') return descriptors.get(target);
   const name = relative(root, resolve(String(target)));
-  return name.startsWith('..') ? undefined : name;
+  // From another drive of Windows there is no relative path.
+return name.startsWith('..') || isAbsolute(name) ? undefined : name.replaceAll(sep, '/');
 }
 
 function keepContent(path) {

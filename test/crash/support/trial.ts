@@ -7,7 +7,7 @@ import { isAlive, sandbox, until } from '../../support/sandbox.ts';
 import { ARTIFACTS, JOBS } from './jobs.ts';
 
 const PRELOAD = join(import.meta.dirname, 'preload.cjs');
-const isHidden = (file) => /(^|\/)\./.test(file);
+const isHidden = (file) => /(^|[\\/])\./.test(file);
 
 async function tablesOf(file) {
   const { DuckDBInstance } = await import('@duckdb/node-api');

@@ -1,10 +1,10 @@
 // `npm run bench:app`: how the screens hold up under long lists and a fast run. ROWS sets the run's size.
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
+import { connect } from '../../../main/server/connection.ts';
 import { ORDERS, sandbox } from '../../support/sandbox.ts';
-import { openApp, serve } from '../support/app.ts';
+import { openApp, openOn, serve } from '../support/app.ts';
 import { browserTests } from '../support/browser.ts';
 import { csvJob, DOUBLING, numbers } from '../support/jobs.ts';
 import { longHistory } from './long-history.ts';
@@ -45,7 +45,7 @@ test('50,000 executions', async (browser) => {
   await box.json('run', 'double.xml', 'input=in.csv', 'output=out.csv');
   await box.json('backup', 'one.sqlite');
   await longHistory(box.path('one.sqlite'), box.workspace, 50_000);
-  const app = await openApp(browser, `${(await serve(box)).address}#/history`);
+  const app = await openOn(browser, box, '/history');
   await app.sees('50,000 runs');
   await scroll(browser, app, 'Runs', '#1');
 });
@@ -53,30 +53,30 @@ test('50,000 executions', async (browser) => {
 test('a million rejects', async (browser) => {
   const box = sandbox({ 'double.xml': csvJob('double', DOUBLING), 'in.csv': numbers(1e6, (id) => `x${id}`) });
   await box.json('run', 'double.xml', 'input=in.csv', 'output=out.csv', 'skips=1000000');
-  const app = await openApp(browser, `${(await serve(box)).address}#/run/1`);
+  const app = await openOn(browser, box, '/run/1');
   await app.tab('Rejected rows');
   await scroll(browser, app, 'Rejected rows', 'x1000000');
 });
 
 test('a run with its screen open', async (browser) => {
   const box = sandbox();
-  execFileSync(process.execPath, [join(ORDERS, 'make-orders.mjs'), ROWS, box.path('in.csv')]);
+  box.writeOrders('in.csv', ROWS);
   const { address } = await serve(box);
-  const headers = { 'X-Stepwell': '1', Authorization: `Bearer ${new URL(address).searchParams.get('token')}` };
-  const call = async (name, input) =>
-    (await fetch(new URL(`/api/${name}`, address), { method: 'POST', headers, body: JSON.stringify(input) })).json();
+  const connection = await connect(box.workspace);
+  onTestFinished(() => connection.close());
   const job = join(ORDERS, 'orders.xml');
 
   async function run(watch) {
     // An app that is open has a runner waiting.
     await sleep(1000);
-    const { executionId } = await call('launch', {
+    const { executionId } = await connection.call('launch', {
       job,
+      workingFolder: box.folder,
       parameters: { input: 'in.csv', output: 'out.csv' },
       again: true,
     });
     await watch?.(executionId);
-    const { status, createTime, endTime } = await call('wait', { executionId });
+    const { status, createTime, endTime } = await connection.call('wait', { executionId });
     expect(status).toBe('COMPLETED');
     return endTime - createTime;
   }
@@ -105,8 +105,8 @@ test('a run with its screen open', async (browser) => {
 
 test('the preview of a 1 GB file', async (browser) => {
   const box = sandbox({ 'big/.keep': '' });
-  execFileSync(process.execPath, [join(ORDERS, 'make-orders.mjs'), '15000000', box.path('big/orders.csv')]);
-  const app = await openApp(browser, (await serve(box)).address);
+  box.writeOrders('big/orders.csv', 15_000_000);
+  const app = await openOn(browser, box);
   await app.page.getByRole('button', { name: 'New job from a file' }).click();
   await app.page.getByRole('button', { name: 'Choose a folder' }).click();
   await app.page.getByRole('gridcell', { name: 'big' }).click();

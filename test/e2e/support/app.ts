@@ -87,3 +87,8 @@ export async function openApp(browser, address, { prepare, ...options } = {}) {
     },
   };
 }
+
+/** Serves a sandbox's workspace, and opens the app on it at `route`. */
+export async function openOn(browser, box, route = '/library', options = {}) {
+  return openApp(browser, `${(await serve(box)).address}#${route}`, options);
+}
