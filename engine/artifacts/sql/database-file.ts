@@ -31,10 +31,13 @@ export async function exclusively<Result>(
   return use().finally(() => fs.rmSync(lock, { recursive: true, force: true }));
 }
 
-/** Works in a DuckDB file, which is made if it is missing and `access` allows. Call it `exclusively`. */
+/** To write, with so many rows in a row group: a multiple of 2,048. */
+export type Access = 'read' | { groupRows: number };
+
+/** Works in a DuckDB file, which writing makes if it is missing. Call it `exclusively`. */
 export function withDatabaseFile<Result>(
   path: string,
-  access: 'READ_ONLY' | 'READ_WRITE',
+  access: Access,
   context: BuiltInContext,
   limits: DatabaseLimits,
   use: (database: Database) => Promise<Result>,
@@ -42,12 +45,9 @@ export function withDatabaseFile<Result>(
   return withDatabase(context, limits, async (database) => {
     try {
       // A new file is one that every DuckDB since 1.0 can open.
-      const version = fs.existsSync(path) || access === 'READ_ONLY' ? '' : ", STORAGE_VERSION 'v1.0.0'";
-      // A row group is held in memory while it is written.
-      const groups = access === 'READ_WRITE' ? ', ROW_GROUP_SIZE 32768' : '';
-      await database.run(
-        `ATTACH ${quoteText(path)} AS stepwell_file (TYPE duckdb, ${access}${version}${groups}); USE stepwell_file`,
-      );
+      const version = fs.existsSync(path) ? '' : ", STORAGE_VERSION 'v1.0.0'";
+      const mode = access === 'read' ? 'READ_ONLY' : `READ_WRITE, ROW_GROUP_SIZE ${access.groupRows}${version}`;
+      await database.run(`ATTACH ${quoteText(path)} AS stepwell_file (TYPE duckdb, ${mode}); USE stepwell_file`);
       return await use(database);
     } catch (error) {
       throw error instanceof DatabaseError ? error.about(path) : error;

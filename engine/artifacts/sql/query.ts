@@ -157,7 +157,7 @@ export async function runQuery(
   recordParameters(settings.query, context);
   const run = (database: Database): Promise<QueryResult> => new QueryRun(database, settings, context).into(path);
   const result = await (file
-    ? exclusively(file, context.signal, () => withDatabaseFile(file, 'READ_ONLY', context, limits, run))
+    ? exclusively(file, context.signal, () => withDatabaseFile(file, 'read', context, limits, run))
     : withDatabase(context, limits, run));
   const count = (rows = 0): string => `${rows.toLocaleString('en')} ${rows === 1 ? 'row' : 'rows'}`;
   const read = result.inputs.slice(0, 20).map(({ path: input, rows }) => `${count(rows)} of ${input}`);
