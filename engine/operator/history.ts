@@ -52,10 +52,11 @@ export class History {
     return { executions: ids.map((executionId) => this.execution(executionId)), total };
   }
 
-  /** The key of the job that the library knows by this name, if there is exactly one. */
+  /** The key of the one job that the library knows by this name, unless that is the job's own name anyway. */
   libraryKey(name: string): string | undefined {
     try {
-      return this.library.find(name)?.key;
+      const found = this.library.find(name);
+      return found?.jobName === name ? undefined : found?.key;
     } catch (error) {
       if (error instanceof Refusal) return undefined;
       throw error;

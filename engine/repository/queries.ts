@@ -34,21 +34,32 @@ function conditionsOf({ job, status, from, to, text = '' }: Criteria): [sql: str
   return conditions;
 }
 
+/** Past this many matches, walking the history in order fills a page sooner than sorting them does. */
+const MOST_TO_SORT = 2000;
+
 /** Newest first. */
 export function findExecutions(store: Store, criteria: Criteria, page: Page): { ids: number[]; total: number } {
   const conditions = conditionsOf(criteria);
-  const from = `FROM STEPWELL_SEARCH WHERE ${conditions.map(([sql]) => sql).join(' AND ') || 1}`;
+  const where = `WHERE ${conditions.map(([sql]) => sql).join(' AND ') || 1}`;
   const values = conditions.flatMap(([, ...given]) => given);
   const { limit, offset } = page;
-  const order = criteria.byInstance ? 'LATEST_ATTEMPT DESC, 1 DESC' : '1 DESC';
-  const sql = `SELECT JOB_EXECUTION_ID ${from} ORDER BY ${order} LIMIT ? OFFSET ?`;
-  const ids = store.column<number>(sql, ...values, limit, offset);
-  // A search that finds little has already been through everything, and need not go again to count.
-  const isLastPage = ids.length < limit && (ids.length > 0 || offset === 0);
-  return {
-    ids,
-    total: isLastPage ? offset + ids.length : store.column<number>(`SELECT count(*) ${from}`, ...values)[0],
+  const [order, walk] = criteria.byInstance
+    ? ['LATEST_ATTEMPT DESC, 1 DESC', 'INDEXED BY SEARCH_BY_LATEST_ATTEMPT']
+    : ['1 DESC', 'NOT INDEXED'];
+  const count = (plan = ''): number =>
+    store.column<number>(`SELECT count(*) FROM STEPWELL_SEARCH ${plan} ${where}`, ...values)[0];
+  const list = (plan = ''): number[] => {
+    const sql = `SELECT JOB_EXECUTION_ID FROM STEPWELL_SEARCH ${plan} ${where} ORDER BY ${order} LIMIT ? OFFSET ?`;
+    return store.column(sql, ...values, limit, offset);
   };
+  if (!criteria.text) {
+    const total = count();
+    return { ids: total > offset ? list(total > MOST_TO_SORT ? walk : '') : [], total };
+  }
+  // No index knows the text. A search that finds little has been through everything, and need not go again to count.
+  const ids = list(walk);
+  const isLastPage = ids.length < limit && (ids.length > 0 || offset === 0);
+  return { ids, total: isLastPage ? offset + ids.length : count('NOT INDEXED') };
 }
 
 export function lastIds(store: Store): { instanceId: number; executionId: number } {

@@ -106,5 +106,13 @@ CREATE INDEX SEARCH_BY_LATEST_ATTEMPT ON STEPWELL_SEARCH (LATEST_ATTEMPT);
 CREATE INDEX SEARCH_BY_STATUS ON STEPWELL_SEARCH (STATUS);
 `;
 
+// With these, a job's executions of one status are counted without reading a row.
+const SEARCH_BY_JOB_AND_STATUS = `
+DROP INDEX SEARCH_BY_JOB;
+DROP INDEX SEARCH_BY_NAME;
+CREATE INDEX SEARCH_BY_JOB ON STEPWELL_SEARCH (JOB, STATUS);
+CREATE INDEX SEARCH_BY_NAME ON STEPWELL_SEARCH (JOB_NAME, STATUS);
+`;
+
 /** Entry N takes a repository from format N to N + 1, so the current format is their number. Never edit one. */
-export const MIGRATIONS: readonly string[] = [BATCH_TABLES + OWN_TABLES];
+export const MIGRATIONS: readonly string[] = [BATCH_TABLES + OWN_TABLES, SEARCH_BY_JOB_AND_STATUS];

@@ -48,7 +48,7 @@ test('opening gives the snapshot and the journal together, and the snapshot is p
   expect(await namesIn(box.folder)).toEqual(['a', 'b', 'c']);
   const query = await openSqlite(box.path(SNAPSHOT));
   expect(query('PRAGMA integrity_check')).toEqual([['ok']]);
-  expect(query('PRAGMA user_version')).toEqual([[1]]);
+  expect(query('PRAGMA user_version')).toEqual([[MIGRATIONS.length]]);
   expect(query('SELECT JOB_NAME FROM BATCH_JOB_INSTANCE')).toEqual([['a']]);
 });
 
