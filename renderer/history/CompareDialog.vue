@@ -2,6 +2,7 @@
 import { computed } from 'vue';
 import type { ExecutionView } from '../../main/api/types.ts';
 import AppDialog from '../components/AppDialog.vue';
+import { UNKNOWN } from '../language/format.ts';
 import { useRuns } from '../stores/runs.ts';
 import { compare } from './comparison.ts';
 
@@ -33,7 +34,7 @@ const sections = computed(() => compare([older, newer]));
         <tr v-for="{ label, values, change } in rows" :key="label" :class="{ differs: values[0] !== values[1] }">
           <th scope="row" class="muted">{{ label }}</th>
           <td v-for="(value, index) in values" :key="index">{{ value }}</td>
-          <td class="count">{{ change ?? (values[0] === values[1] ? '' : 'differs') }}</td>
+          <td class="count">{{ change ?? (values[0] === values[1] || values.includes(UNKNOWN) ? '' : 'differs') }}</td>
         </tr>
       </tbody>
     </table>

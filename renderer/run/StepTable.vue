@@ -142,7 +142,7 @@ thead th {
 }
 
 .table thead .count {
-  padding-left: 0;
+  padding-left: 4px;
 }
 
 thead .count {

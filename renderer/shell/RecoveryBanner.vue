@@ -38,7 +38,7 @@ const title = computed(() => {
     </div>
     <ul>
       <li v-for="run in runs" :key="run.executionId" class="inline">
-        <StatusBadge :status="runStatus(run)" class="state" />
+        <StatusBadge :status="runStatus(run)" />
         <RouterLink :to="runPath(run)" class="name truncate">{{ runTitle(run) }}</RouterLink>
         <span class="grow truncate" :title="outcome(run)">{{ outcome(run) }}</span>
         <AppButton
@@ -64,10 +64,6 @@ ul {
 li {
   height: 34px;
   padding-right: 3px;
-}
-
-.state {
-  width: 92px;
 }
 
 .name {

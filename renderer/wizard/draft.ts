@@ -33,7 +33,7 @@ function kept<Value>(name: string, initial: Value): Ref<Value> {
   return useSessionStorage(`new-job.${name}`, initial, { serializer, writeDefaults: false }) as Ref<Value>;
 }
 
-/** The job that is being made. It outlives its screen and its page, so that neither another screen nor a reload loses it. */
+/** The job that is being made. It outlives its screen, so that looking at another loses nothing. */
 export const useDraft = defineStore('new-job', () => {
   const router = useRouter();
   const notices = useNotices();
@@ -122,7 +122,7 @@ export const useDraft = defineStore('new-job', () => {
 
   async function mayDiscard(): Promise<boolean> {
     if (!hasWork.value) return true;
-    const text = `What you have chosen for ${recipe.value!.name} has not been saved.`;
+    const text = `What you have chosen for “${recipe.value!.name}” has not been saved.`;
     return notices.confirm({ title: 'Discard the unsaved job?', text, confirm: 'Discard' });
   }
 
