@@ -5,6 +5,7 @@ import type { SheetRows } from './sheet-rows.ts';
 // fraction of the time that parsing them does. The parser gets all else, and the tests hold the two to one result.
 
 const ROW_END = '</row>';
+const SLASH = 0x2f;
 /** Text that holds no end of a row is not kept waiting beyond this. */
 const MAX_HELD = 1 << 18;
 
@@ -30,8 +31,9 @@ export class PlainRows {
   feed(more: string, last: boolean, parser: XmlParser): void {
     const text = this.held + more;
     let at = 0;
-    for (let end; (end = text.indexOf(ROW_END, at)) >= 0; at = end + ROW_END.length) {
-      if (this.betweenRows && this.takeRow(text, at, end)) continue;
+    for (let end; ; at = end + ROW_END.length) {
+      if (this.betweenRows && (end = this.takeRow(text, at)) >= 0) continue;
+      if ((end = text.indexOf(ROW_END, at)) < 0) break;
       // What looks like the end of a row may stand in a comment.
       parser.write(text.slice(at, end));
       const { depth } = parser;
@@ -45,20 +47,23 @@ export class PlainRows {
     this.betweenRows = false;
   }
 
-  private takeRow(text: string, start: number, end: number): boolean {
+  /** Gives where the row's closing tag is, or -1 if no plain row starts here. */
+  private takeRow(text: string, start: number): number {
     ROW.lastIndex = start;
     const row = ROW.exec(text);
-    if (!row) return false;
+    if (!row) return -1;
     const cells: RegExpExecArray[] = [];
-    for (CELL.lastIndex = ROW.lastIndex; CELL.lastIndex < end;) {
+    for (CELL.lastIndex = ROW.lastIndex; text.charCodeAt(CELL.lastIndex + 1) !== SLASH;) {
       const cell = CELL.exec(text);
-      if (!cell) return false;
+      if (!cell) return -1;
       cells.push(cell);
     }
+    const end = CELL.lastIndex;
+    if (!text.startsWith(ROW_END, end)) return -1;
     this.sheet.startRow(row[1]);
     for (const cell of cells)
       this.sheet.addCell(cell[1], cell[2], cell[3], cell[5] ?? cell[6] ?? '', cell[4] !== undefined);
     this.sheet.endRow();
-    return true;
+    return end;
   }
 }

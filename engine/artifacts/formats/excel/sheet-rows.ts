@@ -10,14 +10,17 @@ import { damaged } from './workbook-zip.ts';
 /** More than Excel allows, as LibreOffice can write. */
 const MAX_ROWS = 1 << 24;
 
-export interface SheetRow {
-  /** As Excel shows it. */
-  number: number;
-  /** From the range's left edge to the last cell that holds something. */
-  texts: string[];
-  kinds: CellKind[];
-  /** The address of a formula whose result the file does not hold. */
-  uncalculated: string | null;
+/** A class, since V8 would see the first rows outlive a collection, and put every later literal among the old objects. */
+export class SheetRow {
+  constructor(
+    /** As Excel shows it. */
+    readonly number: number,
+    /** From the range's left edge to the last cell that holds something. */
+    readonly texts: string[],
+    readonly kinds: CellKind[],
+    /** The address of a formula whose result the file does not hold. */
+    readonly uncalculated: string | null,
+  ) {}
 }
 
 export interface SheetLookups {
@@ -34,7 +37,12 @@ export class SheetRows implements XmlHandler {
   private readonly lookups: SheetLookups;
   private readonly range: Range;
   private finished: SheetRow[] = [];
-  private row: SheetRow | null = null;
+  /** Whether a row of the range is open. Its cells are the first `width` of these lists. */
+  private inRow = false;
+  private readonly texts: string[] = [];
+  private readonly kinds: CellKind[] = [];
+  private width = 0;
+  private uncalculated: string | null = null;
   private rowNumber = 0;
   private rowLength = 0;
   private column = -1;
@@ -56,7 +64,7 @@ export class SheetRows implements XmlHandler {
   }
 
   open(name: string, attributes: Attributes): void {
-    if (this.row === null) {
+    if (!this.inRow) {
       if (name === 'sheetData') this.inData = true;
       else if (name === 'row' && this.inData) this.startRow(attributes.r);
     } else if (name === 'c') {
@@ -80,7 +88,7 @@ export class SheetRows implements XmlHandler {
 
   close(name: string): void {
     this.inValue = false;
-    if (this.row === null) this.inData &&= name !== 'sheetData';
+    if (!this.inRow) this.inData &&= name !== 'sheetData';
     else if (name === 'c') this.addCell(this.cell.r, this.cell.s, this.cell.t, this.value, this.formula);
     else if (name === 'rPh') this.phonetic = false;
     else if (name === 'row') this.endRow();
@@ -94,44 +102,46 @@ export class SheetRows implements XmlHandler {
     this.rowNumber = number;
     this.rowLength = 0;
     this.column = -1;
-    if (number >= this.range.top && number <= this.range.bottom) {
-      this.row = { number, texts: [], kinds: [], uncalculated: null };
-    }
+    this.width = 0;
+    this.uncalculated = null;
+    this.inRow = number >= this.range.top && number <= this.range.bottom;
   }
 
   addCell(address: string | undefined, style = '0', type = 'n', value: string, formula: boolean): void {
-    const { row, range, lookups } = this;
+    const { rowNumber, range, lookups } = this;
     const column = (this.column = address === undefined ? this.column + 1 : columnIndex(address));
     if (column < 0 || column >= SHEET_COLUMNS) throw damaged(lookups.file, `there is no cell "${address}"`);
-    if (row === null || column < range.left || column > range.right) return;
-    if (type === 'inlineStr' || type === 'str' || type === 'e') return this.put(row, decodeCodes(value), 'text');
+    if (!this.inRow || column < range.left || column > range.right) return;
+    if (type === 'inlineStr' || type === 'str' || type === 'e') return this.put(decodeCodes(value), 'text');
     if (value.trim() === '') {
-      if (formula) row.uncalculated ??= columnLetters(column) + row.number;
+      if (formula) this.uncalculated ??= columnLetters(column) + rowNumber;
     } else if (type === 's') {
       const text = lookups.strings.get(Number(value));
-      if (text === undefined) throw damaged(lookups.file, `a text of row ${row.number} is missing`);
-      this.put(row, text, 'text');
+      if (text === undefined) throw damaged(lookups.file, `a text of row ${rowNumber} is missing`);
+      this.put(text, 'text');
     } else if (type === 'b') {
-      this.put(row, String(/1|true/i.test(value)), 'boolean');
+      this.put(String(/1|true/i.test(value)), 'boolean');
     } else {
       const format = lookups.formats[Number(style)] ?? GENERAL;
       const cell = type === 'd' ? isoCell(value, format) : numericCell(value, format, lookups.from1904);
-      this.put(row, cell[0], cell[1]);
+      this.put(cell[0], cell[1]);
     }
   }
 
   endRow(): void {
-    const { row } = this;
-    if (row && (row.texts.length > 0 || row.uncalculated)) this.finished.push(row);
-    this.row = null;
+    const { rowNumber, texts, kinds, width, uncalculated } = this;
+    this.inRow = false;
+    if (width === 0 && !uncalculated) return;
+    this.finished.push(new SheetRow(rowNumber, texts.slice(0, width), kinds.slice(0, width), uncalculated));
   }
 
-  private put({ texts, kinds }: SheetRow, text: string, kind: CellKind): void {
+  private put(text: string, kind: CellKind): void {
     if (text === '') return;
+    const { texts, kinds } = this;
     const index = this.column - this.range.left;
-    while (texts.length < index) {
-      texts.push('');
-      kinds.push('null');
+    for (; this.width <= index; this.width++) {
+      texts[this.width] = '';
+      kinds[this.width] = 'null';
     }
     texts[index] = text;
     kinds[index] = kind;

@@ -131,7 +131,7 @@ export class WorkbookZip {
     // The zip library's streams work in small blocks, and crash if one is dropped while its read waits for another's.
     const { fileDataStart } = await this.zip.readLocalFileHeaderPromise(entry, { minimal: true });
     const stored = this.bytes(fileDataStart, fileDataStart + entry.compressedSize);
-    return pipeline(stored, createInflateRaw({ chunkSize: 1 << 17 }), () => {});
+    return pipeline(stored, createInflateRaw({ chunkSize: 1 << 16 }), () => {});
   }
 
   private async *bytes(start: number, end: number): AsyncGenerator<Buffer> {

@@ -11,7 +11,7 @@ function isSpace(bytes: Buffer, at: number): boolean {
 }
 
 /** Where the text ends without its trailing spaces. */
-function trimmedEnd(bytes: Buffer, start: number, end: number): number {
+export function trimmedEnd(bytes: Buffer, start: number, end: number): number {
   for (let at = end - 1; at >= start; at--) {
     if ((bytes[at] & 0xc0) === 0x80) continue;
     if (!isSpace(bytes, at)) break;

@@ -9,8 +9,16 @@ import type { InputFile } from '../../files/input-file.ts';
 import type { Entry, InputFormat } from '../../files/input-format.ts';
 import { type Parse, textBatches, type TextWindow } from '../../files/text-batches.ts';
 import { CellText } from '../csv/cell-text.ts';
-import { contentEnd, fillerKind, lineAfter, linesWithin, passedOver, splitLines } from '../lines/split-lines.ts';
-import { Cutter } from './cutter.ts';
+import {
+  contentEnd,
+  fillerKind,
+  lineAfter,
+  lineEnds,
+  linesWithin,
+  passedOver,
+  splitLines,
+} from '../lines/split-lines.ts';
+import { Cutter, trimmedEnd } from './cutter.ts';
 import type { FixedWidthReaderSettings } from './declarations.ts';
 import { type Field, parseLayout } from './layout.ts';
 import { Ruler } from './ruler.ts';
@@ -25,27 +33,43 @@ interface Settled {
   trimmed: boolean;
 }
 
-/** The lines of one window, with room for the cells of `rows` of them. */
+/** The lines of one window, and where their cells are. */
 class LineBlock implements ByteBlock {
   readonly bytes: Buffer;
   readonly view: DataView;
-  readonly offsets: Int32Array;
+  offsets: Int32Array;
   readonly delimiter = -1;
   readonly quote = -1;
   private readonly cells: CellText;
+  private size = 0;
 
   constructor(
     private readonly window: TextWindow,
     private readonly file: string,
     private readonly ends: number[],
     readonly columns: Columns,
-    rows: number,
   ) {
     this.bytes = window.bytes;
     this.view = new DataView(this.bytes.buffer, this.bytes.byteOffset);
-    const size = rows * (2 * columns.names.length + 1);
-    this.offsets = new Int32Array(window.borrow(4 * size), 0, size);
+    this.offsets = new Int32Array(window.borrow(1 << 18));
     this.cells = new CellText(this.bytes, '');
+  }
+
+  /** Makes room for the cells of a line, and gives where they go. */
+  add(line: number): number {
+    const start = this.size;
+    this.size += 1 + 2 * this.columns.names.length;
+    if (this.size > this.offsets.length) {
+      const { offsets } = this;
+      this.offsets = new Int32Array(this.window.borrow(8 * this.size));
+      this.offsets.set(offsets);
+    }
+    this.offsets[start] = 2 * line;
+    return start + 1;
+  }
+
+  removeLast(): void {
+    this.size -= 1 + 2 * this.columns.names.length;
   }
 
   text(at: number): string {
@@ -64,7 +88,10 @@ function parser(file: InputFile, fields: Field[], cutter: Cutter, settings: Fixe
   const names = fields.map(({ name }) => name);
   let columns: Columns | undefined;
 
-  function settle(texts: string[], passed: unknown[], first: number): Settled {
+  function settle(window: TextWindow): Settled {
+    const { texts } = splitLines(window);
+    const passed = passedOver(window, texts, settings);
+    const first = window.firstLine;
     const named = texts.slice(0, MAX_TITLE_LINES + 1).findIndex((text) => cutter.isHeader(text));
     const isRow = (text: string, index: number): boolean => !passed[index] && Boolean(cutter.cellsOf(text, false));
     // A row may spell one name, or short ones, by chance. Then the rows above it are no title.
@@ -77,28 +104,34 @@ function parser(file: InputFile, fields: Field[], cutter: Cutter, settings: Fixe
     return { spelling, trimmed, header: header < 0 ? [0, 0] : [first + header, first + ruled] };
   }
 
+  /** Decoding costs more than cutting, so it is spared a line that is clearly a record. */
+  function fillerAt(bytes: Buffer, start: number, end: number): string | undefined {
+    const doubtful = settings.comment || trimmedEnd(bytes, start, end) <= start + 1;
+    return doubtful ? fillerKind(bytes.toString('utf8', start, end), settings) : undefined;
+  }
+
   return (window) => {
-    const { texts, ends } = splitLines(window);
-    if (texts.length === 0 && !window.last) return { entries: [], ends, used: 0 };
-    const passed = passedOver(window, texts, settings);
-    const { spelling, header, trimmed } = (file.settled ??= settle(texts, passed, window.firstLine)) as Settled;
-    const [titles, heading] = [linesWithin(window, header[0] - 1), linesWithin(window, header[1])];
-    columns ??= new Columns(names, spelling);
-    const block = new LineBlock(window, file.path, ends, columns, passed.filter((kind) => !kind).length);
-    const { bytes, offsets } = block;
-    let slot = 1;
-    const entries = texts.map((raw, line): Entry => {
-      const kind = passed[line] ?? (line < titles ? 'title' : line < heading ? 'header' : undefined);
-      if (kind) return kind;
+    const { bytes } = window;
+    const ends = lineEnds(window);
+    if (ends.length === 0 && !window.last) return { entries: [], ends, used: 0 };
+    const { spelling, header, trimmed } = (file.settled ??= settle(window)) as Settled;
+    const [skipped, titles, heading] = [settings.skipLines, header[0] - 1, header[1]].map((count) =>
+      linesWithin(window, count),
+    );
+    const block = new LineBlock(window, file.path, ends, (columns ??= new Columns(names, spelling)));
+    const entries = ends.map((next, line): Entry => {
       const start = line > 0 ? ends[line - 1] : 0;
-      const fault = cutter.cut(bytes, start, contentEnd(bytes, start, ends[line]), trimmed, offsets, slot);
-      if (fault) return new ParseError(fault, { place: { file: file.path, line: window.firstLine + line }, raw });
-      const row = new ByteRow(block, slot);
-      offsets[slot - 1] = 2 * line;
-      slot += 2 * names.length + 1;
-      return row;
+      const end = contentEnd(bytes, start, next);
+      const kind = line < skipped ? 'title' : fillerAt(bytes, start, end);
+      if (kind || line < heading) return kind ?? (line < titles ? 'title' : 'header');
+      const slot = block.add(line);
+      const fault = cutter.cut(bytes, start, end, trimmed, block.offsets, slot);
+      if (!fault) return new ByteRow(block, slot);
+      const { raw, ...place } = block.origin(slot);
+      block.removeLast();
+      return new ParseError(fault, { place, raw });
     });
-    return { entries, ends, used: ends.at(-1) ?? 0, columns, lineBreaks: texts.length };
+    return { entries, ends, used: ends.at(-1) ?? 0, columns, lineBreaks: ends.length };
   };
 }
 

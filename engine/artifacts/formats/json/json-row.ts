@@ -8,7 +8,7 @@ import {
   ESCAPED,
   EXPONENT,
   FLAGS,
-  type JsonScanner,
+  JsonScanner,
   OPEN_ARRAY,
   OPEN_OBJECT,
   QUOTE,
@@ -26,6 +26,11 @@ export interface JsonBlock {
   flattened: boolean;
 }
 
+export function blockOf(file: string, window: TextWindow, flattened: boolean): JsonBlock {
+  return { file, window, scanner: new JsonScanner(window.bytes, window.borrow(SPAN_ROOM)), flattened };
+}
+
+const SPAN_ROOM = 1 << 18;
 const NULL = 0x6e;
 
 /** Copies valid JSON without the spaces between its parts. */

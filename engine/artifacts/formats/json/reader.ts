@@ -6,8 +6,8 @@ import type { Batch, Entry, InputFormat, TextPosition } from '../../files/input-
 import { type Parse, textBatches } from '../../files/text-batches.ts';
 import { lineAfter } from '../lines/split-lines.ts';
 import type { JsonReaderSettings } from './declarations.ts';
-import { JsonRow } from './json-row.ts';
-import { JsonScanner, OPEN_OBJECT } from './scanner.ts';
+import { blockOf, JsonRow } from './json-row.ts';
+import { OPEN_OBJECT } from './scanner.ts';
 import { Shapes } from './shapes.ts';
 import { type Outline, survey, TOO_LONG } from './survey.ts';
 import { DocumentWalker, lineWalker, TOP } from './walker.ts';
@@ -18,8 +18,8 @@ function parser(file: InputFile, outline: Outline, flatten: boolean): Parse {
   if (file.resumeAt && walker instanceof DocumentWalker) walker.resume(outline.nesting);
 
   return (window) => {
-    const scanner = new JsonScanner(window.bytes);
-    const block = { file: file.path, window, scanner, flattened: flatten };
+    const block = blockOf(file.path, window, flatten);
+    const { scanner } = block;
     const entries: Entry[] = [];
     const ends: number[] = [];
     const bad = (message: string, start: number, end: number): ParseError => {

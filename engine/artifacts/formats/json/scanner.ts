@@ -60,11 +60,12 @@ export class JsonScanner {
   private flags = 0;
   private text: string | undefined;
 
-  constructor(bytes: Buffer) {
+  /** `room` is where the spans start out. */
+  constructor(bytes: Buffer, room = new ArrayBuffer(64 * SPAN)) {
     this.bytes = bytes;
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.end = bytes.length;
-    this.spans = new Int32Array(SPAN * Math.min(4 + (bytes.length >> 4), 1 << 14));
+    this.spans = new Int32Array(room);
   }
 
   /** As `members`, and quicker for an object that is laid out like the one before. */
@@ -251,7 +252,7 @@ export class JsonScanner {
   }
 
   private addSpan(keyStart: number, keyEnd: number, valueStart: number, valueEnd: number): void {
-    if (this.size === this.spans.length) {
+    if (this.size + SPAN > this.spans.length) {
       const longer = new Int32Array(2 * this.size);
       longer.set(this.spans);
       this.spans = longer;

@@ -44,14 +44,16 @@ export class Shapes {
 
   /** The shape of the record at `start`, which is the last one scanned. */
   of(scanner: JsonScanner, start: number, base: number): Shape {
-    const size = scanner.size - base;
+    const { size } = scanner;
     const { previous } = this;
     const isObject = scanner.bytes[start] === OPEN_OBJECT;
     if (isObject && previous?.scanner === scanner && previous.model === scanner.model) return previous.shape;
     const signature = this.signatureOf(scanner, start, base);
-    scanner.size = base + size;
-    const members = this.flatten || !this.known.has(signature) ? this.membersOf(scanner, start, base, base) : [];
-    const shape = this.known.get(signature) ?? this.remember(signature, this.shapeOf(members));
+    let shape = this.known.get(signature);
+    if (!shape) {
+      scanner.size = size;
+      shape = this.remember(signature, this.shapeOf(this.membersOf(scanner, start, base, base)));
+    }
     this.previous = isObject && !this.flatten ? { scanner, model: scanner.model, shape } : undefined;
     return shape;
   }

@@ -5,7 +5,7 @@ import { namesFound } from '../../files/header.ts';
 import type { InputFile } from '../../files/input-file.ts';
 import { textBatches } from '../../files/text-batches.ts';
 import type { JsonReaderSettings } from './declarations.ts';
-import { JsonRow } from './json-row.ts';
+import { blockOf, JsonRow } from './json-row.ts';
 import { FAILED, JsonScanner, OPEN_OBJECT } from './scanner.ts';
 import { MAX_COLUMNS, Shapes } from './shapes.ts';
 import { DocumentWalker, lineWalker, TOP, type Walker } from './walker.ts';
@@ -71,16 +71,13 @@ async function look(
 ): Promise<Findings | undefined> {
   const lists = new Map<string, List>();
   const members: string[] = [];
-  const listAt = (path: string): List => {
-    if (!lists.has(path)) lists.set(path, { nesting: [] });
-    return lists.get(path)!;
-  };
+  const listAt = (path: string): List => lists.get(path) ?? lists.set(path, { nesting: [] }).get(path)!;
   let surveyed = 0;
   const windows = textBatches(
     file.fromStart(),
     (window) => {
-      const scanner = new JsonScanner(window.bytes);
-      const block = { file: file.path, window, scanner, flattened: flatten };
+      const block = blockOf(file.path, window, flatten);
+      const { scanner } = block;
       const used = walker.walk(window, scanner, {
         member(path, isList) {
           if (members.length < MAX_COLUMNS) members.push(path);

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import type { Columns } from '../../../rows/columns.ts';
+import type { Row } from '../../../rows/row.ts';
 import type { BuiltInContext } from '../../built-in.ts';
 import type { OutputFormat, Staged } from '../../files/output-format.ts';
 import { ColumnProfile } from '../../sql/column-profile.ts';
@@ -20,23 +21,17 @@ interface Survey {
   longest: number;
 }
 
-async function survey({ path, columns }: Staged, signal: AbortSignal): Promise<Survey> {
-  const profiles = columns.names.map((_, index) => new ColumnProfile(columns.kinds[index], { computed: false }));
-  const nulls = profiles.map(() => false);
-  let longest = 0;
-  for await (const { rows, bytes } of readStaged(path, columns)) {
-    signal.throwIfAborted();
-    longest = Math.max(longest, bytes);
-    for (const row of rows) {
-      for (let index = 0; index < profiles.length; index++) {
-        const kind = row.kind(index);
-        if (kind === 'null') nulls[index] = true;
-        const text = profiles[index].settled ? '' : row.text(index);
-        if (text !== '') profiles[index].add(text, kind, row);
-      }
+function addToSurvey(survey: Survey, rows: Row[], bytes: number): void {
+  const { profiles, nulls } = survey;
+  survey.longest = Math.max(survey.longest, bytes);
+  for (const row of rows) {
+    for (let index = 0; index < profiles.length; index++) {
+      const kind = row.kind(index);
+      if (kind === 'null') nulls[index] = true;
+      const text = profiles[index].settled ? '' : row.text(index);
+      if (text !== '') profiles[index].add(text, kind, row);
     }
   }
-  return { profiles, nulls, longest };
 }
 
 function cellOf(index: number, { profiles, nulls }: Survey, columns: Columns): string {
@@ -47,13 +42,12 @@ function cellOf(index: number, { profiles, nulls }: Survey, columns: Columns): s
   return nulls[index] || profile.declared === 'text' ? stagedText(index, columns) : stagedCell(index);
 }
 
-async function build(staged: Staged, path: string, compression: string, context: BuiltInContext): Promise<void> {
+function copyStatement(staged: Staged, survey: Survey, path: string, compression: string): string {
   const { columns } = staged;
-  const found = await survey(staged, context.signal);
-  const cells = columns.names.map((name, index) => `${cellOf(index, found, columns)} AS ${quoteName(name)}`);
-  const rows = scanTransfer(staged.path, { fields: stagedFields(columns), longest: found.longest, skip: 1 });
+  const cells = columns.names.map((name, index) => `${cellOf(index, survey, columns)} AS ${quoteName(name)}`);
+  const rows = scanTransfer(staged.path, { fields: stagedFields(columns), longest: survey.longest, skip: 1 });
   const rowBytes = fs.statSync(staged.path).size / Math.max(1, staged.rows) + ROW_GROUP.cellBytes * cells.length;
-  const shortest = columns.names.filter((_, index) => found.profiles[index].shortest);
+  const shortest = columns.names.filter((_, index) => survey.profiles[index].shortest);
   const options = [
     'FORMAT parquet',
     `COMPRESSION ${compression === 'none' ? 'uncompressed' : compression}`,
@@ -65,11 +59,49 @@ async function build(staged: Staged, path: string, compression: string, context:
   ];
   // Parquet cannot do without a column, even where there are no rows.
   const query = `SELECT ${cells.join(', ') || 'NULL::VARCHAR AS column1'} FROM ${rows}`;
+  return `COPY (${query}) TO ${quoteText(path)} (${options.join(', ')})`;
+}
+
+/** A statement that runs on another core, and may turn out not to be wanted. */
+class Attempt {
+  readonly done: Promise<unknown>;
+  private readonly stop = new AbortController();
+
+  constructor(
+    readonly statement: string,
+    context: BuiltInContext,
+  ) {
+    const signal = AbortSignal.any([context.signal, this.stop.signal]);
+    this.done = withDatabase({ ...context, signal }, TRANSFER_LIMITS, (database) => database.run(statement));
+    this.done.catch(() => {});
+  }
+
+  async cancel(): Promise<void> {
+    this.stop.abort();
+    await this.done.catch(() => {});
+  }
+}
+
+/** Every row has a say in the types. The first rows nearly always show them, so DuckDB starts on that guess. */
+async function build(staged: Staged, path: string, compression: string, context: BuiltInContext): Promise<void> {
+  const { names, kinds } = staged.columns;
+  const profiles = names.map((_, index) => new ColumnProfile(kinds[index], { computed: false }));
+  const survey: Survey = { profiles, nulls: names.map(() => false), longest: 0 };
+  const statement = (): string => copyStatement(staged, survey, path, compression);
+  let attempt: Attempt | undefined;
   try {
-    await withDatabase(context, TRANSFER_LIMITS, (database) =>
-      database.run(`COPY (${query}) TO ${quoteText(path)} (${options.join(', ')})`),
-    );
+    for await (const { rows, bytes } of readStaged(staged.path, staged.columns)) {
+      context.signal.throwIfAborted();
+      addToSurvey(survey, rows, bytes);
+      attempt ??= new Attempt(statement(), context);
+    }
+    if (attempt?.statement !== statement()) {
+      await attempt?.cancel();
+      attempt = new Attempt(statement(), context);
+    }
+    await attempt.done;
   } catch (error) {
+    await attempt?.cancel();
     throw error instanceof DatabaseError ? error.about(staged.target) : error;
   }
 }

@@ -2,7 +2,7 @@ import { StepwellError } from '../../../errors.ts';
 import { didYouMean } from '../../../suggestion.ts';
 import { namesFound } from '../../files/header.ts';
 import { decodeCodes } from '../excel/escapes.ts';
-import type { Element } from './outline.ts';
+import type { Element } from './element.ts';
 import { localName } from './parser.ts';
 
 /** Where one column's value stands in a record. */

@@ -1,49 +1,18 @@
 import { StepwellError } from '../../../errors.ts';
 import type { InputFile } from '../../files/input-file.ts';
+import { Element } from './element.ts';
 import { XmlParser } from './parser.ts';
+import { PlainRecords } from './plain-records.ts';
 
 const MAX_PATHS = 10_000;
-
-/** All that a file has at one path of elements. */
-export class Element {
-  readonly name: string;
-  readonly parent: Element | null;
-  readonly children = new Map<string, Element>();
-  readonly attributes = new Set<string>();
-  hasText = false;
-  /** Whether one parent ever holds two of it. */
-  repeats = false;
-  count = 0;
-  /** The parent's count when it was last seen. */
-  seenIn = 0;
-
-  constructor(name: string, parent: Element | null) {
-    this.name = name;
-    this.parent = parent;
-  }
-
-  get structured(): boolean {
-    return this.children.size > 0 || this.attributes.size > 0;
-  }
-
-  /** `orders/order`. */
-  get path(): string {
-    return this.parent?.parent ? `${this.parent.path}/${this.name}` : this.name;
-  }
-
-  /** Those at or under it that pass the test, but none that is inside another. */
-  outermost(test: (element: Element) => boolean): Element[] {
-    return test(this) ? [this] : [...this.children.values()].flatMap((child) => child.outermost(test));
-  }
-
-  all(): Element[] {
-    return [this, ...[...this.children.values()].flatMap((child) => child.all())];
-  }
-}
 
 /** Namespace declarations, schema hints and `xml:space` say nothing about a record. */
 function isData(attribute: string): boolean {
   return !/^(xmlns(:|$)|xsi:(nil|schemaLocation|noNamespaceSchemaLocation)$|xml:space$)/.test(attribute);
+}
+
+function outermostRepeating(element: Element): Element | undefined {
+  return (element.parent && outermostRepeating(element.parent)) ?? (element.repeats ? element : undefined);
 }
 
 /**
@@ -51,19 +20,23 @@ function isData(attribute: string): boolean {
  * and a table needs its header before its first row.
  */
 export async function outlineOf(file: InputFile): Promise<Element> {
-  const document = new Element('', null);
+  const document = new Element('', '', null);
   let current = document;
+  /** The element of the latest tag. */
+  let latest = document;
+
   let paths = 0;
   const countPath = (): void => {
     if (++paths > MAX_PATHS)
       parser.fail('limit', `The file has more than ${MAX_PATHS} different elements and attributes.`);
   };
   const parser = new XmlParser(file.path, {
-    open(name, attributes) {
+    open(name, attributes, tag) {
       let element = current.children.get(name);
       if (!element) {
         countPath();
-        current.children.set(name, (element = new Element(name, current)));
+        current.children.set(name, (element = new Element(name, tag, current)));
+        current.order.splice(current.order.indexOf(latest) + 1, 0, element);
       }
       if (element.count++ > 0 && element.seenIn === current.count) element.repeats = true;
       element.seenIn = current.count;
@@ -72,17 +45,22 @@ export async function outlineOf(file: InputFile): Promise<Element> {
         countPath();
         element.attributes.add(attribute);
       }
-      current = element;
+      current = latest = element;
     },
     text(text) {
       current.hasText ||= text.trim() !== '';
     },
     close() {
+      latest = current;
       current = current.parent!;
     },
   });
   for await (const text of file.text()) {
-    parser.write(text);
+    // A record that matches what is known already has nothing to add.
+    const listed = outermostRepeating(latest);
+    if (listed && PlainRecords.suit(listed)) {
+      new PlainRecords(listed, { inParent: () => current === listed.parent }).feed(text, parser);
+    } else parser.write(text);
     if (file.streamed > file.surveyLimit) return document;
     await new Promise(setImmediate);
   }

@@ -9,9 +9,9 @@ const PLAIN_AMPERSAND = /&(?![#\w]{0,20}(?:;|$))/g;
 
 export type Attributes = Record<string, string>;
 
-/** Names come without their namespace prefix; attributes' names keep theirs. */
+/** Names come without their namespace prefix; `tag` and attributes' names keep theirs. */
 export interface XmlHandler {
-  open(name: string, attributes: Attributes): void;
+  open(name: string, attributes: Attributes, tag: string): void;
   text?(text: string): void;
   close?(name: string): void;
 }
@@ -29,6 +29,10 @@ export class XmlParser {
   private readonly file: string;
   private written = 0;
   private lastTag = 0;
+  private tagEnd = -1;
+  /** The characters and line breaks that the parser was spared. */
+  private skipped = 0;
+  private skippedLines = 0;
   /** The line of a plain "&" since the last tag. The parser would blame the next ";", however far away. */
   private ampersand = 0;
 
@@ -38,10 +42,12 @@ export class XmlParser {
     saxes.on('opentag', (tag) => {
       if (++this.depth > MAX_DEPTH) this.fail('limit', `Elements are nested more than ${MAX_DEPTH} deep.`);
       this.lastTag = this.written;
+      this.tagEnd = this.position;
       this.ampersand = 0;
-      handler.open(localName(tag.name), tag.attributes);
+      handler.open(localName(tag.name), tag.attributes, tag.name);
     });
     saxes.on('closetag', (tag) => {
+      this.tagEnd = this.position;
       this.ampersand = 0;
       handler.close?.(localName(tag.name));
       this.depth--;
@@ -62,12 +68,24 @@ export class XmlParser {
   }
 
   get line(): number {
-    return this.saxes.line;
+    return this.saxes.line + this.skippedLines;
   }
 
   /** How many characters have been parsed. */
   get position(): number {
-    return this.saxes.position;
+    return this.saxes.position + this.skipped;
+  }
+
+  /** Whether what was written last is the end of a tag, and not something like one in a comment. */
+  get afterTag(): boolean {
+    return this.tagEnd === this.written;
+  }
+
+  /** Counts whole elements that were read by other means, right after a tag. */
+  skip(length: number, lineBreaks: number): void {
+    this.skipped += length;
+    this.skippedLines += lineBreaks;
+    this.tagEnd = this.lastTag = this.written += length;
   }
 
   write(text: string): void {

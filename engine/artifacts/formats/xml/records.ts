@@ -1,9 +1,11 @@
 import type { Origin } from '../../../rows/row.ts';
 import type { CellKind } from '../../../rows/columns.ts';
 import { decodeCodes } from '../excel/escapes.ts';
+import { looksIndented } from './escapes.ts';
 import { fieldsOf } from './fields.ts';
-import type { Element } from './outline.ts';
+import type { Element } from './element.ts';
 import { type Attributes, localName, MAX_TOKEN, type XmlHandler, XmlParser } from './parser.ts';
+import { PlainRecords } from './plain-records.ts';
 
 export interface XmlRecord {
   texts: string[];
@@ -25,11 +27,6 @@ interface Plan {
   value: Record<string, unknown> | undefined;
 }
 
-/** Text that a program has put on lines of its own, to indent it. */
-export function looksIndented(text: string): boolean {
-  return text[0] === '\n' && /\n[ \t]*$/.test(text);
-}
-
 /** Turns the records of one file into cells. */
 export class XmlRecords implements XmlHandler {
   readonly names: string[] = [];
@@ -37,6 +34,7 @@ export class XmlRecords implements XmlHandler {
   private readonly file: string;
   private readonly parser: XmlParser;
   private readonly indexes = new Map<string, number>();
+  private readonly plain: PlainRecords | undefined;
   private current: Plan;
   private found: (XmlRecord | string)[] = [];
   private texts: string[] = [];
@@ -76,6 +74,7 @@ export class XmlRecords implements XmlHandler {
     }
     for (const record of records) this.addColumns(record, plans);
     this.current = plans.get(document)!;
+    this.plain = records.length > 0 ? this.shortCut(records[0], plans) : undefined;
   }
 
   /** Gives the records that this piece of text completes, and a word for each element passed over between them. */
@@ -88,7 +87,8 @@ export class XmlRecords implements XmlHandler {
     this.source = this.source.slice(keep) + text;
     this.sourceStart += keep;
     this.found = [];
-    this.parser.write(text);
+    if (this.plain) this.plain.feed(text, this.parser);
+    else this.parser.write(text);
     return this.found;
   }
 
@@ -145,6 +145,25 @@ export class XmlRecords implements XmlHandler {
     const raw = this.source.slice(this.recordStart - sourceStart, this.parser.position - sourceStart);
     this.found.push({ texts, origin: { file, line, raw } });
     this.recordStart = -1;
+  }
+
+  /** A record that holds a list is left to the parser: a pattern would capture only the last of it. */
+  private shortCut(record: Element, plans: Map<Element, Plan>): PlainRecords | undefined {
+    if (!PlainRecords.suit(record) || record.all().some((part) => part !== record && part.repeats)) return undefined;
+    const blank = this.names.map(() => '');
+    const plain = new PlainRecords(record, {
+      inParent: () => this.current.element === record.parent,
+      take: (values, raw, line) => {
+        const texts = blank.slice();
+        for (let at = 0; at < columns.length; at++) texts[columns[at]] = values[at + 1] ?? '';
+        this.found.push({ texts, origin: { file: this.file, line, raw } });
+      },
+    });
+    const columns = plain.captures.map(({ element, attribute }) => {
+      const plan = plans.get(element)!;
+      return attribute ? plan.attributes.find(([name]) => name === attribute)![1] : plan.column;
+    });
+    return plain;
   }
 
   /** Records at different paths share the columns that have the same name. */

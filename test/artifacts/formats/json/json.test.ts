@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { FAILED, JsonScanner } from '../../../../engine/artifacts/formats/json/scanner.ts';
+import { FAILED, FLAGS, JsonScanner, SPAN } from '../../../../engine/artifacts/formats/json/scanner.ts';
 import { failureOf, harness, nextEntry, stored } from '../../harness.ts';
 import { readerRestarts, writerRestarts } from '../../restart-suite.ts';
 
@@ -39,6 +39,25 @@ describe('the scanner', () => {
       expect(scans(text), text).toBe(parses(text));
     });
     fc.assert(property, { seed: 1, numRuns: 3000 });
+  });
+
+  test('scans a record that is nearly like the one before as it would scan it alone', () => {
+    const model = '{"id": 12,"name":"é\\n" ,"to":{"a":[1]}}';
+    const outcome = (scanner, start) => {
+      const base = scanner.size;
+      const end = scanner.record(start);
+      const spans = Array.from(scanner.spans.subarray(base, scanner.size)).filter((_, at) => at % SPAN !== FLAGS);
+      return end === FAILED ? [scanner.faultAt, scanner.expected] : [end, spans];
+    };
+    const mutation = fc.tuple(fc.nat(model.length), fc.nat(3), fc.constantFrom('', ...'{}[]",:\\0e x'), fc.nat(30));
+    const property = fc.property(mutation, ([at, drop, put, cut]) => {
+      const whole = model + model.slice(0, at) + put + model.slice(at + drop);
+      const bytes = Buffer.from(cut < 20 ? whole : whole.slice(0, 19 - cut));
+      const primed = new JsonScanner(bytes);
+      const start = primed.record(0);
+      expect(outcome(primed, start)).toEqual(outcome(new JsonScanner(bytes), start));
+    });
+    fc.assert(property, { seed: 1, numRuns: 2000 });
   });
 
   test('takes any start of a document for unfinished, not for faulty', () => {

@@ -96,6 +96,24 @@ test('CSV columns become numbers and dates where that loses nothing, and all com
   expect((await h.read('parquetReader', { path: 'out.parquet' })).texts).toEqual(texts);
 });
 
+test('the last row has its say in the types', async () => {
+  const h = harness({ 'in.csv': `a,b,c\n${'1,1,1\n'.repeat(40_000)}x,1.25,2\n` });
+  const { rows } = await h.read('csvReader', { path: 'in.csv' });
+  await h.write('parquetWriter', { path: 'out.parquet' }, rows);
+  const path = h.box.path('out.parquet');
+  expect(await typesOf(path)).toEqual(['a VARCHAR', 'b DECIMAL(18,2)', 'c BIGINT']);
+  expect(await duckdb(`select max(a), sum(b)::varchar from '${path}'`)).toEqual([['x', '40001.25']]);
+});
+
+test('a reader that is closed while the next part is on its way leaves nothing behind', async () => {
+  const h = harness();
+  await make(h, 'from range(210000)', 'in.parquet', ', row_group_size 50000');
+  const reader = await h.create('parquetReader', { path: 'in.parquet' });
+  await reader.open(null);
+  await reader.close();
+  expect(fs.readdirSync(h.box.path('.scratch/step'))).toEqual([]);
+});
+
 test("a user's values keep their kinds", async () => {
   const h = harness();
   const items = [

@@ -66,6 +66,46 @@ describe('xmlReader', () => {
   });
 
   test.each([
+    ['flat', ''],
+    ['with a list', '<o><l>1</l><l>2</l></o>'],
+  ])('plain records give what the parser gives: %s', async (_, first) => {
+    const unit = fc.constantFrom(..."aaaa1  \n\r\té😀>'", '&amp;', '&lt;', '&quot;', '&#65;', '\u0085');
+    const text = fc.string({ unit, maxLength: 4 });
+    const space = fc.constantFrom('', '', '\n  ', '\r\n\t', ' ', '\r');
+    const leaf = (tag, attribute = '') =>
+      fc.oneof(
+        text.map((content) => `<${tag}${attribute}>${content}</${tag}>`),
+        fc.constantFrom('', `<${tag}/>`, `<${tag} xsi:nil="true" />`, `<${tag}>1</${tag}>`),
+      );
+    const odd = fc.constantFrom(...Array(12).fill(''), '<!-- </o><o><a>9</a></o> -->', '<![CDATA[<o/>]]>', 'mixed');
+    const record = fc
+      .tuple(space, text, leaf('a'), space, odd, leaf('n:b', ' u="x"'), leaf('c'), space)
+      .map(([before, k, a, between, other, b, c, after]) => {
+        return `${before}<o k="${k}">${a}${between}${other}<to>${b}</to>${c}${after}</o>`;
+      });
+    const others = fc.constantFrom('<o/>', '<other/>', '<!-- <p/><o k="no"></o> -->');
+    const records = fc.sample(fc.oneof({ arbitrary: record, weight: 30 }, others), { seed: 1, numRuns: 4000 });
+    const xml = `<r>${first}${records.join('')}<o><late>1</late></o></r>`;
+    const seen = async (source) => {
+      const { rows, texts, passedOver } = await read(source, { record: 'o' });
+      const origins = rows.map((row) => row.origin()).map(({ line, raw }) => [line, raw.replaceAll('</o >', '</o>')]);
+      return { texts, origins, passedOver };
+    };
+    expect(await seen(xml)).toEqual(await seen(xml.replaceAll('</o>', '</o >')));
+  });
+
+  test.each([
+    ['<o><a>\x01</a></o>', 'disallowed character'],
+    ['<o><a>]]></a></o>', '"]]>" is disallowed'],
+    ['<o k="1" k="2"/>', 'duplicate attribute'],
+    ['<o><a>1</o>', 'unexpected close tag'],
+  ])('a fault among plain records has its line: %j', async (bad, cause) => {
+    const failure = await failureOf(read(`<r>\n${'<o k="1">\n<a>1</a></o>\n'.repeat(9000)}${bad}</r>`));
+    expect(failure).toContain('line 18002: This is not well-formed XML');
+    expect(failure).toContain(cause);
+  });
+
+  test.each([
     Buffer.from('<?xml version="1.0" encoding="ISO-8859-1"?><r><o a="é"/></r>', 'latin1'),
     Buffer.from('\uFEFF<?xml version="1.0" encoding="UTF-16"?><r><o a="é"/></r>', 'utf16le'),
     Buffer.from('<?xml version="1.0" encoding="utf-16"?><r><o a="é"/></r>'),

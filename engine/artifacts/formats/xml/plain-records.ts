@@ -1,0 +1,111 @@
+import { escapeRegExp } from '../../files/paths.ts';
+import type { Element } from './element.ts';
+import type { XmlParser } from './parser.ts';
+
+// Nearly every record of a file is spelled one way, with no comment or CDATA. One pattern, made from the outline,
+// matches those in a fraction of the time that parsing takes. The parser gets all else, and the tests hold the two to
+// one result.
+
+/** A failed match costs the square of this. */
+const MOST_PARTS = 400;
+/** After this many in a row, the rest of a text goes to the parser. */
+const MOST_MISSES = 4;
+
+const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&apos;': "'" };
+const ENTITY = new RegExp(Object.keys(ENTITIES).join('|'), 'g');
+
+/** Characters that every version of XML leaves as they are, but for `others`; and the named entities. */
+function plainText(others: string): string {
+  const run = String.raw`[^<>&\0-\x08\v-\x1f\x7f-\x9f\u2028\ufffe\uffff${others}]*`;
+  return `${run}(?:(?:${ENTITY.source})${run})*`;
+}
+
+const TEXT = `(?!\\n)${plainText('')}`;
+const VALUE = plainText('"\\t\\n');
+const SPACE = String.raw`[ \t]*(?:\r?\n[ \t]*)*(?=<)`;
+
+/** The group that captures an element's text, or one of its attributes. */
+export interface Capture {
+  element: Element;
+  attribute?: string;
+}
+
+/** Matches no more than the outline knows of the element. Adds what its groups stand for to `captures`. */
+function patternOf(element: Element, captures?: Capture[]): string {
+  const group = (pattern: string, attribute?: string): string =>
+    captures?.push({ element, attribute }) ? `(${pattern})` : pattern;
+  const tag = escapeRegExp(element.tag);
+  const attributes = [...element.attributes].map((name) => `(?: ${escapeRegExp(name)}="${group(VALUE, name)}")?`);
+  const children = element.order.map(
+    (child) => `(?:${patternOf(child, captures)}${SPACE})${child.repeats ? '*' : '?'}`,
+  );
+  const content = children.length > 0 ? SPACE + children.join('') : element.hasText ? group(TEXT) : '';
+  return `<${tag}(?: xmlns="${VALUE}")?${attributes.join('')}(?: xsi:nil="true")?(?:>${content}</${tag}>| ?/>)`;
+}
+
+/** Counts the line breaks from `start` to each of some rising places. */
+function lineCounter(text: string, start: number): (end: number) => number {
+  let count = 0;
+  let next = text.indexOf('\n', start);
+  return (end) => {
+    for (; next >= 0 && next < end; next = text.indexOf('\n', next + 1)) count++;
+    return count;
+  };
+}
+
+const unescaped = (value: string | undefined): string | undefined => value?.replace(ENTITY, (name) => ENTITIES[name]);
+
+export interface PlainTaker {
+  /** Whether the parser stands in the records' parent. */
+  inParent(): boolean;
+  /** `values` start at 1, in the order of `captures`; undefined is a part that the record lacks. */
+  take?(values: (string | undefined)[], raw: string, line: number): void;
+}
+
+/** Spares a parser the plain records at one path. */
+export class PlainRecords {
+  readonly captures: Capture[] = [];
+  private readonly taker: PlainTaker;
+  private readonly before: RegExp;
+  private readonly pattern: RegExp;
+
+  static suit(record: Element): boolean {
+    return record.all().reduce((parts, { attributes }) => parts + 1 + attributes.size, 0) <= MOST_PARTS;
+  }
+
+  constructor(record: Element, taker: PlainTaker) {
+    this.taker = taker;
+    this.before = new RegExp(`>(?=${SPACE}<${escapeRegExp(record.tag)}[ />])`, 'g');
+    this.pattern = new RegExp(SPACE + patternOf(record, taker.take && this.captures), 'y');
+  }
+
+  feed(text: string, parser: XmlParser): void {
+    const { before } = this;
+    let at = 0;
+    for (let misses = 0; misses < MOST_MISSES;) {
+      before.lastIndex = at;
+      if (!before.test(text)) break;
+      const start = before.lastIndex;
+      parser.write(text.slice(at, start));
+      at = parser.afterTag && this.taker.inParent() ? this.takeRun(text, start, parser) : start;
+      misses = at > start ? 0 : misses + 1;
+    }
+    parser.write(text.slice(at));
+  }
+
+  /** Gives where the plain records that follow `start` end. */
+  private takeRun(text: string, start: number, parser: XmlParser): number {
+    const { pattern, taker } = this;
+    const { line } = parser;
+    const linesBefore = lineCounter(text, start);
+    let at = (pattern.lastIndex = start);
+    for (let match; (match = taker.take ? pattern.exec(text) : pattern.test(text)); at = pattern.lastIndex) {
+      if (match === true) continue;
+      const open = text.indexOf('<', at);
+      const raw = text.slice(open, pattern.lastIndex);
+      taker.take!(raw.includes('&') ? match.map(unescaped) : match, raw, line + linesBefore(open));
+    }
+    parser.skip(at - start, linesBefore(at));
+    return at;
+  }
+}
