@@ -29,7 +29,7 @@ function nameOf(target) {
   if (typeof target === 'number') return descriptors.get(target);
   const name = relative(root, resolve(String(target)));
   // From another drive of Windows there is no relative path.
-return name.startsWith('..') || isAbsolute(name) ? undefined : name.replaceAll(sep, '/');
+  return name.startsWith('..') || isAbsolute(name) ? undefined : name.replaceAll(sep, '/');
 }
 
 function keepContent(path) {
