@@ -45,7 +45,8 @@ function copyBytes(row: ByteRow, index: number, special: Uint8Array, out: Output
   return true;
 }
 
-function copyAscii(text: string, special: Uint8Array, out: OutputBuffer): boolean {
+/** As `copyPlain`, for a text. */
+export function copyAscii(text: string, special: Uint8Array, out: OutputBuffer): boolean {
   out.reserve(text.length);
   const { bytes, length } = out;
   for (let at = 0; at < text.length; at++) {

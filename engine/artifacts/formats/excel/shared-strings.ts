@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { explainFileError } from '../../../errors.ts';
-import { decodeCodes } from './escapes.ts';
+import { decodeCodes } from '../xml/codes.ts';
 import { temporaryPath, type WorkbookZip } from './workbook-zip.ts';
 
 const MAX_STRINGS = 30_000_000;

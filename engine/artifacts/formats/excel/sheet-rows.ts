@@ -1,11 +1,11 @@
 import { StepwellError } from '../../../errors.ts';
 import type { CellKind } from '../../../rows/columns.ts';
+import { decodeCodes } from '../xml/codes.ts';
 import { type Attributes, MAX_TOKEN, type XmlHandler } from '../xml/parser.ts';
 import { columnIndex, columnLetters, type Range, SHEET_COLUMNS } from './addresses.ts';
-import { decodeCodes } from './escapes.ts';
 import { GENERAL, type NumberFormat, numericCell } from './number-formats.ts';
 import type { SharedStrings } from './shared-strings.ts';
-import { damaged } from './workbook-zip.ts';
+import { damaged } from './workbook-faults.ts';
 
 /** More than Excel allows, as LibreOffice can write. */
 const MAX_ROWS = 1 << 24;

@@ -1,3 +1,5 @@
+import { OutputBuffer } from '../../files/output-buffer.ts';
+import { copyAscii, Markup, specialBytes } from '../plain-cells.ts';
 import { columnLetters } from './addresses.ts';
 import { FIRST_TAG, STYLES } from './cell-styles.ts';
 
@@ -8,8 +10,6 @@ const NARROWEST = 8;
 const WIDEST = 60;
 /** Pieces end after a row, at a size that depends on the rows alone, so that deflate always sees the same pieces. */
 const PIECE = 1 << 18;
-/** More than the markup around any one cell. */
-const MARKUP = 128;
 
 export const MAIN_NAMESPACE = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main';
 export const XML_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
@@ -35,27 +35,16 @@ export function areaOf(columns: number, rows: number, lock = ''): string {
   return `${lock}A${lock}1:${lock}${columnLetters(Math.max(columns, 1) - 1)}${lock}${Math.max(rows, 1)}`;
 }
 
-const ascii = (text: string): Uint8Array => new Uint8Array(Buffer.from(text, 'latin1'));
-
 const OPENINGS = STYLES.map(({ type }, index) => {
   const style = index === 0 ? '' : ` s="${index}"`;
-  return ascii(`"${style}${{ text: ' t="inlineStr"><is><t', boolean: ' t="b"><v', number: '><v' }[type]}`);
+  return new Markup(`"${style}${{ text: ' t="inlineStr"><is><t', boolean: ' t="b"><v', number: '><v' }[type]}`);
 });
-const CLOSINGS = STYLES.map(({ type }) => ascii(type === 'text' ? '</t></is></c>' : '</v></c>'));
-const KEEP_SPACE = ascii(' xml:space="preserve"');
-const ROW_START = ascii('<row r="');
-const ROW_OPENED = ascii('">');
-const ROW_END = ascii('</row>');
-
-function put(target: Buffer, at: number, bytes: Uint8Array): number {
-  for (let index = 0; index < bytes.length; index++) target[at + index] = bytes[index];
-  return at + bytes.length;
-}
-
-function putDigits(target: Buffer, at: number, digits: string): number {
-  for (let index = 0; index < digits.length; index++) target[at + index] = digits.charCodeAt(index);
-  return at + digits.length;
-}
+const CLOSINGS = STYLES.map(({ type }) => new Markup(type === 'text' ? '</t></is></c>' : '</v></c>'));
+const NONE = specialBytes();
+const KEEP_SPACE = new Markup(' xml:space="preserve"');
+const ROW_START = new Markup('<row r="');
+const ROW_OPENED = new Markup('">');
+const ROW_END = new Markup('</row>');
 
 /** Whether content starts or ends with a space or a character reference, which Excel would trim. */
 function hasOuterSpace(rows: Buffer, start: number, end: number): boolean {
@@ -64,10 +53,9 @@ function hasOuterSpace(rows: Buffer, start: number, end: number): boolean {
 
 /** Turns the staged rows of one sheet into its XML. */
 export class SheetXml {
-  private piece = Buffer.allocUnsafe(2 * PIECE);
-  private size = 0;
+  private readonly out = new OutputBuffer();
   private row = 0;
-  private readonly cellStarts: Uint8Array[];
+  private readonly cellStarts: Markup[];
   private readonly widths: readonly number[];
   private readonly area: string;
   private readonly hasHeader: boolean;
@@ -76,7 +64,7 @@ export class SheetXml {
     this.widths = widths;
     this.hasHeader = hasHeader;
     this.area = areaOf(widths.length, rows);
-    this.cellStarts = widths.map((_, column) => ascii(`<c r="${columnLetters(column)}`));
+    this.cellStarts = widths.map((_, column) => new Markup(`<c r="${columnLetters(column)}`));
   }
 
   head(selected: boolean): Buffer {
@@ -102,39 +90,39 @@ export class SheetXml {
   /** Adds the staged row at `start`, and gives where the next one starts. */
   add(rows: Buffer, start: number): number {
     const end = rows.indexOf(LINE_FEED, start);
-    this.reserve(end - start + (this.widths.length + 1) * MARKUP);
-    const { piece } = this;
+    const { out } = this;
     const number = String(++this.row);
-    let size = put(piece, putDigits(piece, put(piece, this.size, ROW_START), number), ROW_OPENED);
+    ROW_START.put(out);
+    copyAscii(number, NONE, out);
+    ROW_OPENED.put(out);
     for (let at = start, column = 0; at < end; at++, column++) {
       if (rows[at] === TAB) continue;
       const style = rows[at++] - FIRST_TAG;
-      size = put(piece, putDigits(piece, put(piece, size, this.cellStarts[column]), number), OPENINGS[style]);
+      this.cellStarts[column].put(out);
+      copyAscii(number, NONE, out);
+      OPENINGS[style].put(out);
       let stop = at;
       while (rows[stop] !== TAB) stop++;
-      if (hasOuterSpace(rows, at, stop)) size = put(piece, size, KEEP_SPACE);
-      piece[size++] = 0x3e;
-      while (at < stop) piece[size++] = rows[at++];
-      size = put(piece, size, CLOSINGS[style]);
+      if (hasOuterSpace(rows, at, stop)) KEEP_SPACE.put(out);
+      out.reserve(stop - at + 1);
+      let { length } = out;
+      const { bytes } = out;
+      for (bytes[length++] = 0x3e; at < stop;) bytes[length++] = rows[at++];
+      out.length = length;
+      CLOSINGS[style].put(out);
     }
-    this.size = put(piece, size, ROW_END);
+    ROW_END.put(out);
     return end + 1;
   }
 
   get full(): boolean {
-    return this.size >= PIECE;
+    return this.out.length >= PIECE;
   }
 
   /** The XML of the rows added since the last call. */
   take(): Buffer {
-    const taken = this.piece.subarray(0, this.size);
-    this.piece = Buffer.allocUnsafe(2 * PIECE);
-    this.size = 0;
+    const taken = Buffer.copyBytesFrom(this.out.bytes, 0, this.out.length);
+    this.out.length = 0;
     return taken;
-  }
-
-  private reserve(length: number): void {
-    if (this.size + length <= this.piece.length) return;
-    this.piece = Buffer.concat([this.piece.subarray(0, this.size)], this.size + length);
   }
 }

@@ -10,15 +10,13 @@ import { explainFileError, StepwellError } from '../../../errors.ts';
 import { isGzip } from '../../files/paths.ts';
 import { unpacked } from '../../files/text-stream.ts';
 import { type XmlHandler, XmlParser } from '../xml/parser.ts';
+import { damaged, diagnose, encrypted, notWorkbook, otherFormat } from './workbook-faults.ts';
 
 const MAX_PARTS = 100_000;
 /** Unzipped. A full sheet of a hundred columns takes about 5 GB. */
 const MAX_PART_BYTES = 16 * 2 ** 30;
 /** For a part that is held in memory: the list of sheets, and the styles. */
 const MAX_INDEX_BYTES = 128 * 2 ** 20;
-
-const SAVE_AS = 'Open it in Excel and save it as an Excel Workbook (.xlsx).';
-const COMPOUND_FILE = Buffer.from('d0cf11e0a1b11ae1', 'hex');
 
 const DEFLATED = 8;
 
@@ -156,44 +154,4 @@ export class WorkbookZip {
 
 export function temporaryPath(): string {
   return join(tmpdir(), `stepwell-${randomUUID()}`);
-}
-
-export function damaged(file: string, why: string, cause?: unknown): StepwellError {
-  const message = `The workbook is damaged or incomplete (${why}). Get a fresh copy, or let Excel repair and save it.`;
-  return new StepwellError('damaged-workbook', message, { place: { file }, cause });
-}
-
-function encrypted(file: string): StepwellError {
-  const message = 'The workbook is encrypted with a password. Open it in Excel and save a copy without one.';
-  return new StepwellError('encrypted-workbook', message, { place: { file } });
-}
-
-function otherFormat(file: string, what: string): StepwellError {
-  return new StepwellError('other-workbook', `This is ${what}, not an xlsx workbook. ${SAVE_AS}`, { place: { file } });
-}
-
-function notWorkbook(file: string, message: string): StepwellError {
-  return new StepwellError('not-a-workbook', message, { place: { file } });
-}
-
-/** Says what a file that does not open as a zip is instead. */
-async function diagnose(path: string, file: string, cause: unknown): Promise<StepwellError> {
-  const head = Buffer.concat(await fs.createReadStream(path, { end: 1023 }).toArray());
-  if (head.length === 0) return notWorkbook(file, 'The file is empty, so it is not a workbook. Get a complete copy.');
-  if (head.toString('latin1', 0, 2) === 'PK') return damaged(file, 'the end of its zip archive is missing', cause);
-  if (head.subarray(0, 8).equals(COMPOUND_FILE)) {
-    return (await holdsEncryptedPackage(path))
-      ? encrypted(file)
-      : otherFormat(file, 'an Excel 97-2003 workbook (.xls)');
-  }
-  if (/^\ufeff?\s*</.test(head.toString())) return otherFormat(file, 'a web page or an XML file');
-  return notWorkbook(file, 'This is not an xlsx workbook, whatever its name. If it is text, read it with csvReader.');
-}
-
-/** An encrypted xlsx is a compound file, as an xls is, whose directory names this stream. */
-async function holdsEncryptedPackage(path: string): Promise<boolean> {
-  const name = Buffer.from('EncryptedPackage', 'utf16le');
-  // Directory entries are aligned, so none is split between blocks.
-  for await (const block of fs.createReadStream(path)) if (block.includes(name)) return true;
-  return false;
 }

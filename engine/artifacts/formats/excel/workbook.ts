@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import { decodeCodes } from '../xml/codes.ts';
 import { type Attributes, localName } from '../xml/parser.ts';
 import { partName, type Range, SHEET_ROWS, WHOLE_SHEET } from './addresses.ts';
-import { decodeCodes } from './escapes.ts';
 import { type NumberFormat, numberFormatOf } from './number-formats.ts';
 import { PlainRows } from './plain-rows.ts';
 import { SharedStrings } from './shared-strings.ts';

@@ -1,10 +1,9 @@
 import { Readable } from 'node:stream';
 import { ZipFile } from 'yazl';
 import { partName, safeSheetName, SHEET_ROWS } from './addresses.ts';
-import { stylesXml } from './cell-styles.ts';
-import { escapeText } from './escapes.ts';
-import { areaOf, MAIN_NAMESPACE, measureRow, SheetXml, XML_DECLARATION } from './sheet-xml.ts';
+import { measureRow, SheetXml, XML_DECLARATION } from './sheet-xml.ts';
 import { CELL_LENGTH, headerLine, textCell, typedCell, wholeRows } from './staged-cells.ts';
+import { partsOf, type SheetLayout, sheetPath } from './workbook-parts.ts';
 
 type Source<Item> = Iterable<Item> | AsyncIterable<Item>;
 
@@ -44,12 +43,7 @@ function cellOf(value: CellValue): string {
   return textCell(value && value.length > CELL_LENGTH ? `${value.slice(0, CELL_LENGTH - 1)}…` : (value ?? ''));
 }
 
-interface Sheet {
-  name: string;
-  header: Buffer | null;
-  /** Without the header. */
-  rows: number;
-  widths: number[];
+interface Sheet extends SheetLayout {
   /** Shared by the sheets of one table: each goes on where the last one stopped. */
   source: { pieces: AsyncIterator<Buffer>; piece: Buffer; at: number };
 }
@@ -119,59 +113,4 @@ async function* sheetXml({ header, rows, widths, source }: Sheet, selected: bool
     if (xml.full) yield xml.take();
   }
   yield Buffer.concat([xml.take(), xml.tail()]);
-}
-
-const PACKAGE = 'http://schemas.openxmlformats.org/package/2006';
-const RELATIONSHIPS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
-
-function sheetPath(index: number): string {
-  return `worksheets/sheet${index + 1}.xml`;
-}
-
-function relationshipsXml(targets: [type: string, path: string][]): string {
-  const each = targets.map(
-    ([type, path], index) => `<Relationship Id="rId${index + 1}" Type="${RELATIONSHIPS}/${type}" Target="${path}"/>`,
-  );
-  return `<Relationships xmlns="${PACKAGE}/relationships">${each.join('')}</Relationships>`;
-}
-
-function contentTypesXml(parts: [type: string, path: string][]): string {
-  const each = parts.map(
-    ([type, path]) =>
-      `<Override PartName="/xl/${path}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${type}+xml"/>`,
-  );
-  return (
-    `<Types xmlns="${PACKAGE}/content-types">` +
-    '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>' +
-    `<Default Extension="xml" ContentType="application/xml"/>${each.join('')}</Types>`
-  );
-}
-
-function workbookXml(sheets: readonly Sheet[]): string {
-  const each = sheets.map(
-    ({ name }, index) => `<sheet name="${escapeText(name)}" sheetId="${index + 1}" r:id="rId${index + 1}"/>`,
-  );
-  const filters = sheets.flatMap(({ name, header, rows, widths }, index) => {
-    const area = escapeText(`'${name.replaceAll("'", "''")}'!${areaOf(widths.length, rows + 1, '$')}`);
-    return header
-      ? `<definedName name="_xlnm._FilterDatabase" localSheetId="${index}" hidden="1">${area}</definedName>`
-      : [];
-  });
-  return (
-    `<workbook xmlns="${MAIN_NAMESPACE}" xmlns:r="${RELATIONSHIPS}"><bookViews><workbookView/></bookViews>` +
-    `<sheets>${each.join('')}</sheets>${filters.length > 0 ? `<definedNames>${filters.join('')}</definedNames>` : ''}</workbook>`
-  );
-}
-
-/** Every part but the sheets. */
-function partsOf(sheets: readonly Sheet[]): Record<string, string> {
-  const related = sheets.map((_, index): [string, string] => ['worksheet', sheetPath(index)]);
-  related.push(['styles', 'styles.xml']);
-  return {
-    '[Content_Types].xml': contentTypesXml([['sheet.main', 'workbook.xml'], ...related]),
-    '_rels/.rels': relationshipsXml([['officeDocument', 'xl/workbook.xml']]),
-    'xl/workbook.xml': workbookXml(sheets),
-    'xl/_rels/workbook.xml.rels': relationshipsXml(related),
-    'xl/styles.xml': `<styleSheet xmlns="${MAIN_NAMESPACE}">${stylesXml()}</styleSheet>`,
-  };
 }

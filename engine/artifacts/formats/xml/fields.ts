@@ -1,7 +1,7 @@
 import { StepwellError } from '../../../errors.ts';
 import { didYouMean } from '../../../suggestion.ts';
 import { namesFound } from '../../files/header.ts';
-import { decodeCodes } from '../excel/escapes.ts';
+import { decodeCodes } from './codes.ts';
 import type { Element } from './element.ts';
 import { localName } from './parser.ts';
 

@@ -1,4 +1,4 @@
-import { codeOf } from '../excel/escapes.ts';
+import { codeOf } from './codes.ts';
 
 // XML 1.0, productions 4 and 4a, without the colon and the characters past U+FFFF.
 const START =

@@ -24,9 +24,11 @@ export async function outlineOf(file: InputFile): Promise<Element> {
   let current = document;
   /** The element of the latest tag. */
   let latest = document;
-
+  /** Skips the records that have nothing to add. It is made anew when the outline has grown. */
+  let plain: PlainRecords | undefined;
   let paths = 0;
   const countPath = (): void => {
+    plain = undefined;
     if (++paths > MAX_PATHS)
       parser.fail('limit', `The file has more than ${MAX_PATHS} different elements and attributes.`);
   };
@@ -38,7 +40,10 @@ export async function outlineOf(file: InputFile): Promise<Element> {
         current.children.set(name, (element = new Element(name, tag, current)));
         current.order.splice(current.order.indexOf(latest) + 1, 0, element);
       }
-      if (element.count++ > 0 && element.seenIn === current.count) element.repeats = true;
+      if (element.count++ > 0 && element.seenIn === current.count && !element.repeats) {
+        element.repeats = true;
+        plain = undefined;
+      }
       element.seenIn = current.count;
       for (const attribute in attributes) {
         if (element.attributes.has(attribute) || !isData(attribute)) continue;
@@ -48,7 +53,9 @@ export async function outlineOf(file: InputFile): Promise<Element> {
       current = latest = element;
     },
     text(text) {
-      current.hasText ||= text.trim() !== '';
+      if (current.hasText || text.trim() === '') return;
+      current.hasText = true;
+      plain = undefined;
     },
     close() {
       latest = current;
@@ -56,11 +63,11 @@ export async function outlineOf(file: InputFile): Promise<Element> {
     },
   });
   for await (const text of file.text()) {
-    // A record that matches what is known already has nothing to add.
     const listed = outermostRepeating(latest);
-    if (listed && PlainRecords.suit(listed)) {
-      new PlainRecords(listed, { inParent: () => current === listed.parent }).feed(text, parser);
-    } else parser.write(text);
+    if (plain?.record !== listed)
+      plain = listed && new PlainRecords(listed, { inParent: () => current === listed.parent });
+    if (plain) plain.feed(text, parser);
+    else parser.write(text);
     if (file.streamed > file.surveyLimit) return document;
     await new Promise(setImmediate);
   }

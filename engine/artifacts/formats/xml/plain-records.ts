@@ -6,41 +6,46 @@ import type { XmlParser } from './parser.ts';
 // matches those in a fraction of the time that parsing takes. The parser gets all else, and the tests hold the two to
 // one result.
 
-/** A failed match costs the square of this. */
-const MOST_PARTS = 400;
+/** About 400 columns. A failed match costs the square of their number. */
+const LONGEST_PATTERN = 1 << 16;
 /** After this many in a row, the rest of a text goes to the parser. */
 const MOST_MISSES = 4;
 
 const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&apos;': "'" };
-const ENTITY = new RegExp(Object.keys(ENTITIES).join('|'), 'g');
+const ENTITY = /&(?:amp|lt|gt|quot|apos);/g;
 
 /** Characters that every version of XML leaves as they are, but for `others`; and the named entities. */
 function plainText(others: string): string {
-  const run = String.raw`[^<>&\0-\x08\v-\x1f\x7f-\x9f\u2028\ufffe\uffff${others}]*`;
-  return `${run}(?:(?:${ENTITY.source})${run})*`;
+  const run = `[^<>&\0-\x08\v-\x1f\x7f-\x9f\u2028\ufffe\uffff${others}]*`;
+  return `${run}(?:${ENTITY.source}${run})*`;
 }
 
-const TEXT = `(?!\\n)${plainText('')}`;
-const VALUE = plainText('"\\t\\n');
-const SPACE = String.raw`[ \t]*(?:\r?\n[ \t]*)*(?=<)`;
+// These hold the characters themselves, not escapes: V8 does not optimise a pattern of more than 20 KB.
+const TEXT = `(?!\n)${plainText('')}`;
+const VALUE = plainText('"\t\n');
+const SPACE = '[ \t]*(?:\r?\n[ \t]*)*(?=<)';
 
 /** The group that captures an element's text, or one of its attributes. */
-export interface Capture {
+interface Capture {
   element: Element;
   attribute?: string;
 }
 
 /** Matches no more than the outline knows of the element. Adds what its groups stand for to `captures`. */
-function patternOf(element: Element, captures?: Capture[]): string {
-  const group = (pattern: string, attribute?: string): string =>
-    captures?.push({ element, attribute }) ? `(${pattern})` : pattern;
+function patternOf(element: Element, captures: Capture[] | undefined): string {
+  function group(pattern: string, attribute?: string): string {
+    captures?.push({ element, attribute });
+    return captures ? `(${pattern})` : pattern;
+  }
+
   const tag = escapeRegExp(element.tag);
   const attributes = [...element.attributes].map((name) => `(?: ${escapeRegExp(name)}="${group(VALUE, name)}")?`);
   const children = element.order.map(
     (child) => `(?:${patternOf(child, captures)}${SPACE})${child.repeats ? '*' : '?'}`,
   );
   const content = children.length > 0 ? SPACE + children.join('') : element.hasText ? group(TEXT) : '';
-  return `<${tag}(?: xmlns="${VALUE}")?${attributes.join('')}(?: xsi:nil="true")?(?:>${content}</${tag}>| ?/>)`;
+  const namespace = children.length > 0 ? `(?: xmlns="${VALUE}")?` : '';
+  return `<${tag}${namespace}${attributes.join('')}(?: xsi:nil="true")?(?:>${content}</${tag}>| ?/>)`;
 }
 
 /** Counts the line breaks from `start` to each of some rising places. */
@@ -55,7 +60,7 @@ function lineCounter(text: string, start: number): (end: number) => number {
 
 const unescaped = (value: string | undefined): string | undefined => value?.replace(ENTITY, (name) => ENTITIES[name]);
 
-export interface PlainTaker {
+interface Taker {
   /** Whether the parser stands in the records' parent. */
   inParent(): boolean;
   /** `values` start at 1, in the order of `captures`; undefined is a part that the record lacks. */
@@ -64,46 +69,47 @@ export interface PlainTaker {
 
 /** Spares a parser the plain records at one path. */
 export class PlainRecords {
+  readonly record: Element;
   readonly captures: Capture[] = [];
-  private readonly taker: PlainTaker;
-  private readonly before: RegExp;
-  private readonly pattern: RegExp;
+  private readonly taker: Taker;
+  /** `before` finds the end of the tag before a record. Undefined if the record is too wide. */
+  private readonly patterns: { before: RegExp; record: RegExp } | undefined;
 
-  static suit(record: Element): boolean {
-    return record.all().reduce((parts, { attributes }) => parts + 1 + attributes.size, 0) <= MOST_PARTS;
-  }
-
-  constructor(record: Element, taker: PlainTaker) {
+  constructor(record: Element, taker: Taker) {
+    this.record = record;
     this.taker = taker;
-    this.before = new RegExp(`>(?=${SPACE}<${escapeRegExp(record.tag)}[ />])`, 'g');
-    this.pattern = new RegExp(SPACE + patternOf(record, taker.take && this.captures), 'y');
+    const source = patternOf(record, taker.take && this.captures);
+    if (source.length > LONGEST_PATTERN) return;
+    const before = new RegExp(`>(?=${SPACE}<${escapeRegExp(record.tag)}[ />])`, 'g');
+    this.patterns = { before, record: new RegExp(SPACE + source, 'y') };
   }
 
   feed(text: string, parser: XmlParser): void {
-    const { before } = this;
+    if (!this.patterns) return parser.write(text);
+    const { before, record } = this.patterns;
     let at = 0;
     for (let misses = 0; misses < MOST_MISSES;) {
       before.lastIndex = at;
       if (!before.test(text)) break;
       const start = before.lastIndex;
       parser.write(text.slice(at, start));
-      at = parser.afterTag && this.taker.inParent() ? this.takeRun(text, start, parser) : start;
+      at = parser.afterTag && this.taker.inParent() ? this.takeRun(record, text, start, parser) : start;
       misses = at > start ? 0 : misses + 1;
     }
     parser.write(text.slice(at));
   }
 
   /** Gives where the plain records that follow `start` end. */
-  private takeRun(text: string, start: number, parser: XmlParser): number {
-    const { pattern, taker } = this;
+  private takeRun(pattern: RegExp, text: string, start: number, parser: XmlParser): number {
+    const { take } = this.taker;
     const { line } = parser;
     const linesBefore = lineCounter(text, start);
     let at = (pattern.lastIndex = start);
-    for (let match; (match = taker.take ? pattern.exec(text) : pattern.test(text)); at = pattern.lastIndex) {
-      if (match === true) continue;
+    for (let match; (match = pattern.exec(text)); at = pattern.lastIndex) {
+      if (!take) continue;
       const open = text.indexOf('<', at);
       const raw = text.slice(open, pattern.lastIndex);
-      taker.take!(raw.includes('&') ? match.map(unescaped) : match, raw, line + linesBefore(open));
+      take(raw.includes('&') ? match.map(unescaped) : match, raw, line + linesBefore(open));
     }
     parser.skip(at - start, linesBefore(at));
     return at;

@@ -1,6 +1,6 @@
 import type { Origin } from '../../../rows/row.ts';
 import type { CellKind } from '../../../rows/columns.ts';
-import { decodeCodes } from '../excel/escapes.ts';
+import { decodeCodes } from './codes.ts';
 import { looksIndented } from './escapes.ts';
 import { fieldsOf } from './fields.ts';
 import type { Element } from './element.ts';
@@ -105,7 +105,7 @@ export class XmlRecords implements XmlHandler {
     plan.text = '';
     plan.keepSpace = attributes['xml:space'] === 'preserve';
     if (plan.role === 'list' || plan.role === 'nested') {
-      plan.value = plan.element.structured ? objectOf(plan.element, attributes) : undefined;
+      plan.value = plan.element.structured ? nestedValueOf(plan.element, attributes) : undefined;
     } else {
       for (const [attribute, column] of plan.attributes) this.texts[column] = attributes[attribute] ?? '';
     }
@@ -149,7 +149,7 @@ export class XmlRecords implements XmlHandler {
 
   /** A record that holds a list is left to the parser: a pattern would capture only the last of it. */
   private shortCut(record: Element, plans: Map<Element, Plan>): PlainRecords | undefined {
-    if (!PlainRecords.suit(record) || record.all().some((part) => part !== record && part.repeats)) return undefined;
+    if (record.all().some((part) => part !== record && part.repeats)) return undefined;
     const blank = this.names.map(() => '');
     const plain = new PlainRecords(record, {
       inParent: () => this.current.element === record.parent,
@@ -184,7 +184,7 @@ export class XmlRecords implements XmlHandler {
   }
 }
 
-function objectOf(element: Element, attributes: Attributes): Record<string, unknown> {
+function nestedValueOf(element: Element, attributes: Attributes): Record<string, unknown> {
   const value: Record<string, unknown> = Object.create(null);
   for (const attribute in attributes) {
     if (element.attributes.has(attribute)) value[`@${decodeCodes(localName(attribute))}`] = attributes[attribute];

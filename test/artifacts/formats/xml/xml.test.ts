@@ -95,6 +95,16 @@ describe('xmlReader', () => {
   });
 
   test.each([
+    ['deep', `${'<d>'.repeat(190)}1${'</d>'.repeat(190)}`, 1],
+    ['wide', Array.from({ length: 350 }, (_, at) => `<c${at}>1</c${at}>`).join(''), 350],
+    ['too wide for a pattern', Array.from({ length: 2000 }, (_, at) => `<c${at}>1</c${at}>`).join(''), 2000],
+  ])('reads many records that are %s', async (_, content, columns) => {
+    const count = Math.ceil(200_000 / content.length);
+    const { texts } = await read(`<r>${`<o>${content}</o>`.repeat(count)}</r>`);
+    expect(texts.flatMap(Object.values).join('')).toBe('1'.repeat(count * columns));
+  });
+
+  test.each([
     ['<o><a>\x01</a></o>', 'disallowed character'],
     ['<o><a>]]></a></o>', '"]]>" is disallowed'],
     ['<o k="1" k="2"/>', 'duplicate attribute'],
