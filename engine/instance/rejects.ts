@@ -14,6 +14,12 @@ export function rejectPath(instanceFolder: string, step: string, partition: numb
   return join(instanceFolder, 'rejects', `${stepFileName(step)}${partition === null ? '' : `-${partition}`}.jsonl`);
 }
 
+/** For a text that is mostly the same as in the reject before. */
+function repeatedJson(): (text: string | null) => string {
+  let [last, json]: [string | null, string] = [null, 'null'];
+  return (text) => (text === last ? json : (json = JSON.stringify((last = text))));
+}
+
 /** The committed rejects of a step or partition, a JSON line each. A commit records how many bytes count. */
 export class RejectFile {
   private readonly path: string;
@@ -21,6 +27,9 @@ export class RejectFile {
   private syncedSize: number;
   private file: GrowingFile | undefined;
   private readonly buffered = new OutputBuffer();
+  private readonly stepJson = repeatedJson();
+  private readonly fileJson = repeatedJson();
+  private readonly reasonJson = repeatedJson();
 
   constructor(path: string, size: number) {
     this.path = path;
@@ -28,7 +37,10 @@ export class RejectFile {
   }
 
   add(rejects: readonly Reject[]): void {
-    for (const reject of rejects) this.buffered.text(`${JSON.stringify(reject)}\n`);
+    for (const { step, file, line, reason, raw } of rejects) {
+      const place = `"step":${this.stepJson(step)},"file":${this.fileJson(file)},"line":${line}`;
+      this.buffered.text(`{${place},"reason":${this.reasonJson(reason)},"raw":${JSON.stringify(raw)}}\n`);
+    }
     if (this.buffered.length > FLUSH_AT) this.flush();
   }
 

@@ -49,17 +49,30 @@ export function numberText(units: number, scale: number): string {
   return `${units < 0 ? '-' : ''}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
 }
 
+/** A computed text that many rows share. A writer may keep its own form of it here, and copy that. */
+export class SharedText {
+  readonly text: string;
+  readonly kind: CellKind;
+  writer: object | undefined;
+  written: unknown;
+
+  constructor(text: string, kind: CellKind) {
+    this.text = text;
+    this.kind = kind;
+  }
+}
+
 /** What `transform` gives: some cells of a source row, untouched, and some computed values. */
 export class ComputedRow extends Row {
   declare readonly source: Row;
   declare readonly projection: Projection;
   /**
    * A value takes two entries, at `slot` and `slot + 1`: two numbers, the units (a safe integer) and scale of a
-   * decimal, for `printNumber`; or two strings, its text and its kind.
+   * decimal, for `printNumber`; or its text, shared or not, and its kind.
    */
-  declare readonly values: readonly (number | string)[];
+  declare readonly values: readonly (number | string | SharedText)[];
 
-  constructor(source: Row, projection: Projection, values: readonly (number | string)[]) {
+  constructor(source: Row, projection: Projection, values: ComputedRow['values']) {
     super();
     this.source = source;
     this.projection = projection;
@@ -83,6 +96,7 @@ export class ComputedRow extends Row {
     const from = this.projection.sources[index];
     if (from >= 0) return this.source.text(from);
     const value = this.values[~from];
+    if (typeof value === 'object') return value.text;
     return typeof value === 'string' ? value : numberText(value, this.values[~from + 1] as number);
   }
 

@@ -19,8 +19,8 @@ const V8_FLAGS = [
   '--min-semi-space-size=8',
   '--max-semi-space-size=8',
   '--no-parallel-scavenge',
-  // Compiling beside the job loses: it takes a partition's core, and the job runs slow code until it is done.
-  '--no-concurrent-recompilation',
+  // Else Node 20 also compiles what runs once a block or a step. Later versions lack this flag.
+  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=200000'] : []),
   // Else loading the modules alone sets off a full collection.
   '--initial-old-space-size=32',
 ];

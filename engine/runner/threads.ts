@@ -32,7 +32,10 @@ let pool: Piscina | undefined;
  */
 function createPool(workerData: Shared, minThreads = 0): Piscina {
   // `import` would first have to start Node's loader of modules.
-  const { Piscina }: typeof import('piscina') = createRequire(import.meta.url)('piscina');
+  const require = createRequire(import.meta.url);
+  const { Piscina }: typeof import('piscina') = require('piscina');
+  // Workers leave no core free, so code compiled beside them comes late, and they run slow code until then.
+  require('node:v8').setFlagsFromString('--no-concurrent-recompilation');
   const filename = installedFile('dist', 'node', 'worker.cjs');
   const limits = { minThreads, maxThreads: 1024, idleTimeout: 10_000 };
   return new Piscina({ filename, workerData, ...limits, atomics: 'disabled', recordTiming: false });

@@ -3,12 +3,26 @@ import fs from 'node:fs';
 export const LF = 10;
 export const CR = 13;
 
-/** Counts LF, CRLF and lone CR. A CRLF counts where its LF is. */
+/** 1 in each of the word's four bytes that is `byte`. */
+function matchesIn(word: number, byte: number): number {
+  const differences = word ^ Math.imul(byte, 0x01010101);
+  return (~(((differences & 0x7f7f7f7f) + 0x7f7f7f7f) | differences) >>> 7) & 0x01010101;
+}
+
+/** Counts LF, CRLF and lone CR, four bytes at a time. A CRLF counts where its LF is. */
 export function countLineBreaks(bytes: Buffer, from: number, to: number): number {
-  const part = bytes.subarray(from, to);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const end = Math.min(to, bytes.length) | 0;
+  const hasCr = bytes.subarray(from, end).includes(CR);
   let count = 0;
-  for (let at = part.indexOf(LF); at >= 0; at = part.indexOf(LF, at + 1)) count++;
-  for (let at = part.indexOf(CR); at >= 0; at = part.indexOf(CR, at + 1)) if (bytes[from + at + 1] !== LF) count++;
+  let at = from | 0;
+  for (; at < ((end - 4) | 0); at = (at + 4) | 0) {
+    const word = view.getInt32(at, true);
+    let breaks = matchesIn(word, LF);
+    if (hasCr) breaks |= matchesIn(word, CR) & ~matchesIn(view.getInt32((at + 1) | 0, true), LF);
+    count = (count + (Math.imul(breaks, 0x01010101) >> 24)) | 0;
+  }
+  for (; at < end; at++) if (bytes[at] === LF || (bytes[at] === CR && bytes[at + 1] !== LF)) count++;
   return count;
 }
 

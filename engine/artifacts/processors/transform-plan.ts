@@ -4,9 +4,9 @@ import type { Operand } from '../../formula/compiler/operands.ts';
 import type { Environment } from '../../formula/environment.ts';
 import { formulaError, type Node, nodesOf, type SelectItem, textOfSpan } from '../../formula/syntax/tree.ts';
 import { scaleOf, unitsOf } from '../../formula/values/decimal.ts';
-import { kindOf, toText } from '../../formula/values/value.ts';
+import { kindOf, toText, type Value } from '../../formula/values/value.ts';
 import { type CellKind, columnKey, Columns } from '../../rows/columns.ts';
-import { ComputedRow, type Projection } from '../../rows/computed-row.ts';
+import { ComputedRow, type Projection, SharedText } from '../../rows/computed-row.ts';
 import type { Row } from '../../rows/row.ts';
 
 export interface Rules {
@@ -62,14 +62,23 @@ function kindOfOutput({ from }: Output, input: Columns): CellKind | undefined {
   return from.type === 'number' || from.type === 'text' || from.type === 'boolean' ? from.type : undefined;
 }
 
+function shared(value: Value): number | SharedText {
+  return typeof value === 'number' ? value : new SharedText(toText(value), kindOf(value));
+}
+
+const isShared = (value: Value | SharedText): value is SharedText => value?.constructor === SharedText;
+const textEntry = (value: Value | SharedText): string | SharedText => (isShared(value) ? value : toText(value));
+const kindEntry = (value: Value | SharedText): CellKind => (isShared(value) ? value.kind : kindOf(value));
+
 /** The code of a computed value's two entries in `ComputedRow.values`. */
 function entriesOf({ program }: Compiler, operand: Operand): string {
-  if (operand.type === 'text') return `${operand.as('text')}, 'text'`;
+  const wanted = operand.type === 'text' ? 'text' : 'any';
+  const code = operand.sharedAs?.(wanted, shared) ?? operand.as(wanted);
+  if (wanted === 'text') return `${code}, 'text'`;
   const value = program.variable();
-  const first = `typeof (${value} = ${operand.as('any')}) === 'number'`;
-  const either = (test: string, ifNumber: (packed: number) => number, otherwise: typeof toText): string =>
-    `${test} ? ${program.call(ifNumber, value)} : ${program.call(otherwise, value)}`;
-  return `${either(first, unitsOf, toText)}, ${either(`typeof ${value} === 'number'`, scaleOf, kindOf)}`;
+  const either = (test: string, ifNumber: (packed: number) => number, otherwise: typeof textEntry): string =>
+    `typeof ${test} === 'number' ? ${program.call(ifNumber, value)} : ${program.call(otherwise, value)}`;
+  return `${either(`(${value} = ${code})`, unitsOf, textEntry)}, ${either(value, scaleOf, kindEntry)}`;
 }
 
 function addSelect(compiler: Compiler, outputs: Output[], input: Columns): Columns {

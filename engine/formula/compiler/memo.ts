@@ -1,4 +1,5 @@
 import type { ByteRow } from '../../rows/byte-row.ts';
+import type { Value } from '../values/value.ts';
 
 const SLOT_BITS = 13;
 /** A slot holds the key of one cell of up to 31 bytes. */
@@ -7,6 +8,9 @@ const MAX_CELL_BYTES = 4 * SLOT_WORDS - 1;
 const MAX_RESULT_LENGTH = 200;
 const TRIAL_MISSES = 4096;
 const REST_ROWS = 200_000;
+
+/** Turns a result into the form in which it is kept. */
+export type Share = (result: Value) => unknown;
 
 /**
  * The results of a formula of one cell, by that cell's bytes. Dates, codes and statuses repeat, and a result that is
@@ -21,6 +25,11 @@ export class Memo {
   private hits = 0;
   private misses = 0;
   private resting = 0;
+  private readonly share: Share;
+
+  constructor(share: Share = (result) => result) {
+    this.share = share;
+  }
 
   /** Undefined if the result is not known: the caller then computes it, and gives it to `keep`. */
   find(row: ByteRow, cell: number): unknown {
@@ -47,9 +56,9 @@ export class Memo {
     return result;
   }
 
-  keep<Result>(result: Result): Result {
+  keep(result: Value): Value {
     const small = typeof result !== 'string' || result.length <= MAX_RESULT_LENGTH;
-    if (this.waiting >= 0 && small) this.results[this.waiting] = result;
+    if (this.waiting >= 0 && small) this.results[this.waiting] = this.share(result);
     return result;
   }
 

@@ -4,7 +4,17 @@ import type { Row } from '../../rows/row.ts';
 import { formulaError, type Node } from '../syntax/tree.ts';
 import { bytesAreKey, dateInBytes, numberInBytes } from '../values/bytes.ts';
 import { fold } from '../values/comparison.ts';
-import { Cell, isBlank, TextReader, toAmount, toBoolean, toDate, toNumber, toText } from '../values/value.ts';
+import {
+  Cell,
+  isBlank,
+  TextReader,
+  toAmount,
+  toBoolean,
+  toDate,
+  toNumber,
+  toText,
+  type Value,
+} from '../values/value.ts';
 import type { Program } from './program.ts';
 
 /** What code is asked to give. An `amount` is a number or a date, and `any` is a `Value`. */
@@ -26,6 +36,8 @@ export interface Operand {
   readonly column?: number;
   /** Code for whether it equals this folded text, where there is a faster way than making a string. */
   isKey?(key: string): string;
+  /** Where its results are remembered: code for its value as `share` turned it when it was first kept. */
+  sharedAs?(wanted: Wanted, share: (value: Value) => unknown): string;
 }
 
 const CONVERSIONS = { number: toNumber, date: toDate, amount: toAmount, boolean: toBoolean };

@@ -1,6 +1,6 @@
 import { findFunction } from '../signatures.ts';
 import type { Node } from '../syntax/tree.ts';
-import { Memo } from './memo.ts';
+import { Memo, type Share } from './memo.ts';
 import type { Operand, Operands, Wanted } from './operands.ts';
 
 const NOTHING = -2;
@@ -44,7 +44,8 @@ export class Reuse {
     this.inside = outer;
     const as = (wanted: Wanted): string =>
       byCell ? this.byCell(reads, operand.as(wanted)) : this.once(operand.as(wanted));
-    return { node, type: operand.type, as };
+    const sharedAs: Operand['sharedAs'] = (wanted, share) => this.byCell(reads, operand.as(wanted), share);
+    return { node, type: operand.type, as, sharedAs: byCell ? sharedAs : undefined };
   }
 
   /** Not before it is first reached, as it may fail in a branch that is never taken. */
@@ -52,10 +53,10 @@ export class Reuse {
     return `(${this.operands.program.constant({ value: null })}.value ??= ${code})`;
   }
 
-  private byCell(index: number, code: string): string {
+  private byCell(index: number, code: string, share?: Share): string {
     if (++this.memos > MAX_MEMOS) return code;
     const { program } = this.operands;
-    const [memo, found] = [program.constant(new Memo()), program.variable()];
+    const [memo, found] = [program.constant(new Memo(share)), program.variable()];
     return `((${found} = ${memo}.find(row, ${index})) !== undefined ? ${found} : ${memo}.keep(${code}))`;
   }
 

@@ -1,4 +1,5 @@
 import type { ExceptionClasses } from '../../definition/model.ts';
+import { DataError } from '../../errors.ts';
 
 /** The last dotted part. Java's `Error` is not JavaScript's, and matches nothing. */
 function simpleName(className: string): string {
@@ -23,11 +24,19 @@ export function classifier({ include, exclude }: ExceptionClasses): (error: unkn
     ...include.map((name) => [simpleName(name), true] as const),
     ...exclude.map((name) => [simpleName(name), false] as const),
   ]);
-  return (error) => {
-    if (include.length === 0) return false;
+  function classify(error: unknown): boolean {
     for (const name of ancestryOf(error)) {
       if (verdicts.has(name)) return verdicts.get(name)!;
     }
     return false;
+  }
+  // A million bad rows raise errors of one or two kinds.
+  let last: { kind: unknown; name: string; verdict: boolean } | undefined;
+  return (error) => {
+    if (include.length === 0) return false;
+    if (!(error instanceof DataError)) return classify(error);
+    const { constructor: kind, name } = error;
+    if (last?.kind !== kind || last.name !== name) last = { kind, name, verdict: classify(error) };
+    return last.verdict;
   };
 }

@@ -1,5 +1,7 @@
 /** How much is decoded at once. A string cut from it keeps it alive, so it is a few rows and not a block. */
 const STRETCH = 1024;
+/** A cell further than this from the last is decoded alone: it is likely a reject's, with none wanted after it. */
+const NEAR = 128;
 
 /** Decodes cells. A call into the decoder costs more than the cell itself, so ASCII cells are cut from a longer string. */
 export class CellText {
@@ -38,9 +40,17 @@ export class CellText {
   private decode(start: number, end: number): string {
     const { bytes, view } = this;
     const within = start >= this.from && end <= this.from + this.stretch.length;
+    if (!within && start > this.from + this.stretch.length + NEAR) {
+      this.stretch = '';
+      this.from = this.asciiFrom = this.asciiTo = end;
+      return bytes.toString('utf8', start, end);
+    }
     const limit = within ? this.from + this.stretch.length : Math.min(bytes.length, start + STRETCH);
     let to = start;
-    while (to + 4 <= limit && (view.getInt32(to, true) & 0x80808080) === 0) to += 4;
+    for (; to + 16 <= limit; to = (to + 16) | 0) {
+      const half = view.getInt32(to, true) | view.getInt32((to + 4) | 0, true);
+      if ((half | view.getInt32((to + 8) | 0, true) | view.getInt32((to + 12) | 0, true)) & 0x80808080) break;
+    }
     while (to < limit && bytes[to] < 0x80) to++;
     if (to < end) return bytes.toString('utf8', start, end);
     if (!within) {

@@ -13,6 +13,8 @@ import { INCOMPLETE, RECORD_HEAD, Scanner, UNCLOSED } from './scanner.ts';
 function agreedStart(bytes: Buffer, last: boolean, dialect: Dialect): number | undefined {
   const lineBreak = bytes.findIndex((byte, at) => at > 0 && (byte === LF || (byte === CR && bytes[at + 1] !== LF)));
   if (lineBreak < 0) return undefined;
+  const mayBeQuoted = dialect.quote !== '' && bytes.includes(dialect.quote, lineBreak);
+  if (mayBeQuoted) bytes.write(dialect.quote, lineBreak - 1);
   const scanner = new Scanner(dialect);
   scanner.load(bytes, last);
   const after = (start: number): number => {
@@ -22,8 +24,7 @@ function agreedStart(bytes: Buffer, last: boolean, dialect: Dialect): number | u
   const pastLimit = bytes.length - lineBreak > RECORD_LIMIT;
   let outside = lineBreak + 1;
   let inside = UNCLOSED;
-  if (dialect.quote && bytes.includes(dialect.quote, lineBreak)) {
-    bytes.write(dialect.quote, lineBreak - 1);
+  if (mayBeQuoted) {
     inside = after(lineBreak - 1);
   } else if (dialect.quote && !last && !pastLimit) {
     return undefined;

@@ -1,13 +1,14 @@
 import { ByteRow } from '../../../rows/byte-row.ts';
 import type { Columns } from '../../../rows/columns.ts';
-import { ComputedRow, MAX_PRINTED_NUMBER, printNumber } from '../../../rows/computed-row.ts';
+import { ComputedRow, MAX_PRINTED_NUMBER, printNumber, type SharedText } from '../../../rows/computed-row.ts';
 import { numberReadings, plainNumber } from '../../../rows/numbers.ts';
 import type { Row } from '../../../rows/row.ts';
 import { ValueRow } from '../../../rows/value-row.ts';
 import { OutputBuffer } from '../../files/output-buffer.ts';
 import type { Encoder } from '../../files/output-format.ts';
+import { Markup } from '../plain-cells.ts';
 import type { CsvWriterSettings } from './properties.ts';
-import { repeated, specialIn } from './scanner.ts';
+import { repeated, specialIn } from './specials.ts';
 
 const LF = 10;
 const CR = 13;
@@ -167,10 +168,20 @@ export class CsvEncoder implements Encoder {
   }
 
   private writeComputed(row: ComputedRow, cell: number, out: OutputBuffer): void {
+    const slot = ~this.sources[cell];
+    const value = row.values[slot];
+    if (typeof value === 'string') return this.writeText(value, out);
+    if (typeof value === 'object') return this.writeShared(value, out);
     out.reserve(MAX_PRINTED_NUMBER + SLACK);
-    const end = row.printNumber(~this.sources[cell], out.bytes, out.length);
-    if (end >= 0) this.endCell(end, out);
-    else this.writeText(row.text(cell), out);
+    this.endCell(row.printNumber(slot, out.bytes, out.length), out);
+  }
+
+  private writeShared(shared: SharedText, out: OutputBuffer): void {
+    if (shared.writer === this) return (shared.written as Markup).put(out);
+    const start = out.length;
+    this.writeText(shared.text, out);
+    shared.written = new Markup(out.bytes.toString('utf8', start, out.length));
+    shared.writer = this;
   }
 
   private writeText(text: string, out: OutputBuffer): void {

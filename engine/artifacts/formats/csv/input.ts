@@ -58,6 +58,7 @@ class Records {
   private readonly columns: Columns;
   private readonly scanner: Scanner;
   private lineBreaks = 0;
+  private lastCount = 0;
 
   constructor(file: InputFile, layout: Layout, columns: Columns) {
     this.file = file;
@@ -101,16 +102,20 @@ class Records {
     const count = this.layout.names.length;
     const { length } = block.bytes;
     let at = start;
+    let made = entries.length;
+    // A list that grows by itself is copied a dozen times for each block.
+    entries.length = ends.length = made + this.lastCount + (this.lastCount >> 4);
     while (at < length) {
       const index = scanner.length + RECORD_HEAD;
       at = scanner.scan(at);
       if (at < 0) break;
       scanner.offsets[index - 1] |= this.lineBreaks << 1;
       const ordinary = scanner.cells === count && scanner.flawedCell < 0 && !scanner.isBlankFrom(index, 0);
-      entries[entries.length] = ordinary ? new ByteRow(block, index) : this.unusual(block, index, at === fileEnd);
-      ends[ends.length] = at;
+      entries[made] = ordinary ? new ByteRow(block, index) : this.unusual(block, index, at === fileEnd);
+      ends[made++] = at;
       this.lineBreaks += scanner.lineBreaks;
     }
+    this.lastCount = entries.length = ends.length = made;
     return at;
   }
 

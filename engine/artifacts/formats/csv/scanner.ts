@@ -1,5 +1,6 @@
 import { PADDING } from '../../files/text-stream.ts';
 import type { Dialect } from './dialect.ts';
+import { markSpecials, nextSpecial, repeated } from './specials.ts';
 
 export const MAX_COLUMNS = 20_000;
 
@@ -15,31 +16,7 @@ const LF = 10;
 const CR = 13;
 const SPACE = 32;
 
-const ONES = 0x01010101;
-const CONTROLS = 0x0e0e0e0e;
-const HIGHS = 0x80808080 | 0;
-
-export function repeated(byte: number): number {
-  return Math.imul(byte, ONES);
-}
-
-/**
- * Searches four bytes at once: the lowest bit of the result is in the first that is the delimiter, the quote, or CR or
- * below. Those two are ASCII, and are given `repeated`. It rests on `(x - ONES) & ~x & HIGHS`, which marks the first zero byte of x.
- */
-export function specialIn(word: number, delimiters: number, quotes: number): number {
-  return (((word ^ delimiters) - ONES) | 0 | (((word ^ quotes) - ONES) | 0) | ((word - CONTROLS) | 0)) & ~word & HIGHS;
-}
-
-/** Ends in branches, not arithmetic: the processor guesses a column's usual width, and starts on the next cell at once. */
-function nextSpecial(view: DataView, from: number, delimiters: number, quotes: number): number {
-  for (let at = from; ; at = (at + 4) | 0) {
-    const found = specialIn(view.getInt32(at, true), delimiters, quotes);
-    if (found !== 0) return (at + (found & 0x8080 ? (found & 0x80 ? 0 : 1) : found & 0x800000 ? 2 : 3)) | 0;
-  }
-}
-
-/** Scanning never pauses between `load` and the use of `offsets`, so all scanners of a thread share one list. */
+/** Scanning never pauses between `load` and the use of `offsets`, so all scanners of a thread share one list, as they do `marks`. */
 let sharedOffsets = new Int32Array(1 << 17);
 
 /**
@@ -58,6 +35,7 @@ export class Scanner {
   /** Where the last quoted cell opened. */
   quoteAt = 0;
   private view: DataView = new DataView(new ArrayBuffer(0));
+  private marks = this.view;
   private tidy = 1;
   private end = 0;
   private last = false;
@@ -85,11 +63,12 @@ export class Scanner {
     this.quotes = repeated(this.quote & 0x7f);
   }
 
-  /** Starts on new bytes, which have `PADDING` after them. `last` if none will follow. */
+  /** Starts on new bytes, which have `PADDING` after them and must not change. `last` if none will follow. */
   load(bytes: Buffer, last: boolean): void {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length + PADDING);
     // A line break past the end stops every search, so that the loops need no bounds of their own.
     this.view.setUint8(bytes.length, LF);
+    this.marks = markSpecials(this.view, bytes.length, this.delimiters, this.quotes);
     this.end = bytes.length;
     this.last = last;
     this.offsets = sharedOffsets;
@@ -99,7 +78,7 @@ export class Scanner {
   /** Adds the record that starts at `start` to `offsets`, and gives the start of the next. */
   scan(start: number): number {
     if (this.length + RECORD_HEAD + 2 * (MAX_COLUMNS + 2) > this.offsets.length) this.grow();
-    const { view, offsets, simpleDelimiter, delimiters, quotes } = this;
+    const { view, marks, offsets, simpleDelimiter } = this;
     let slot = (this.length + RECORD_HEAD) | 0;
     const full = (slot + 2 * (MAX_COLUMNS + 1)) | 0;
     this.lineBreaks = 0;
@@ -111,7 +90,7 @@ export class Scanner {
       let byte = 0;
       if (simpleDelimiter >= 0) {
         // Nearly every cell ends at the first byte that is anything special.
-        at = nextSpecial(view, at, delimiters, quotes);
+        at = nextSpecial(marks, at);
         byte = view.getUint8(at);
         offsets[slot] = cellStart;
         offsets[(slot + 1) | 0] = at;
@@ -122,7 +101,7 @@ export class Scanner {
         }
         // Some programs put quotes around every cell.
         if (byte === this.quote && at === cellStart && slot < full) {
-          at = nextSpecial(view, (at + 1) | 0, delimiters, quotes);
+          at = nextSpecial(marks, (at + 1) | 0);
           if (view.getUint16(at, true) === (byte | (simpleDelimiter << 8))) {
             offsets[slot] = (cellStart + 1) | 0;
             offsets[(slot + 1) | 0] = at;
@@ -175,12 +154,12 @@ export class Scanner {
 
   /** Records the content of the cell whose quote opens at `open`, and gives the place after the closing quote. */
   private scanQuoted(open: number, slot: number): number {
-    const { view, quote, delimiterByte, delimiters, quotes } = this;
+    const { view, marks, quote, delimiterByte } = this;
     let escaped = 0;
     let needed = 0;
     this.quoteAt = open;
     for (let at = (open + 1) | 0; ;) {
-      at = nextSpecial(view, at, delimiters, quotes);
+      at = nextSpecial(marks, at);
       const byte = view.getUint8(at);
       at = (at + 1) | 0;
       if (byte === quote) {

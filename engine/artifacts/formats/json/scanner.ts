@@ -33,7 +33,7 @@ const LITERALS: Record<number, string> = { 0x74: 'true', 0x66: 'false', 0x6e: 'n
 const ONES = 0x01010101;
 const HIGHS = 0x80808080 | 0;
 
-/** As `specialIn` for CSV: the lowest bit of the result is in the first quote, backslash or control character. */
+/** The lowest bit of the result is in the first quote, backslash or control character. */
 function stopsIn(word: number): number {
   return (
     (((word ^ 0x22222222) - ONES) | 0 | (((word ^ 0x5c5c5c5c) - ONES) | 0) | ((word - 0x20202020) | 0)) & ~word & HIGHS
