@@ -12,15 +12,17 @@ import { comparingWith } from './outputs.mjs';
 //   interfaces   that it always runs through
 
 function entrantsOf(workload, rows, { who, quick, interfaces }) {
-  const isSkipped = ({ name }, reason) => console.error(`${workload.name}: ${name} ${reason}; skipped.`);
+  function canRun({ name, mostRows, installed }) {
+    let obstacle;
+    if (rows > mostRows) obstacle = `runs up to ${mostRows.toLocaleString('en')} rows`;
+    else if (installed?.() === false) obstacle = 'is not installed';
+    if (obstacle) console.error(`${workload.name}: ${name} ${obstacle}; skipped.`);
+    return !obstacle;
+  }
   return workload.contenders
     .flatMap((contender) => through(workload.interfaces ?? interfaces, contender))
     .filter((contender) => who.test(contender.name) && !(contender.slow && quick))
-    .filter((contender) => {
-      if (rows > contender.mostRows) isSkipped(contender, `runs up to ${contender.mostRows.toLocaleString('en')} rows`);
-      else if (contender.installed?.() === false) isSkipped(contender, 'is not installed');
-      else return true;
-    });
+    .filter(canRun);
 }
 
 async function runOnce(contender, places, { memory, patience }) {

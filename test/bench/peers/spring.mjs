@@ -27,8 +27,8 @@ function installed() {
   return true;
 }
 
-/** The collector for throughput and, for a run of a second or two, the compiler that starts soonest. */
-const javaOptions = (rows) => ['-XX:+UseParallelGC', ...(rows <= 10_000 ? ['-XX:TieredStopAtLevel=1'] : [])];
+/** The collector for throughput and, for a job of few rows or none, the compiler that starts soonest. */
+const javaOptions = (rows = 0) => ['-XX:+UseParallelGC', ...(rows <= 10_000 ? ['-XX:TieredStopAtLevel=1'] : [])];
 
 /** A job of twins.RunTwin on Spring Batch, with its repository in an H2 file. */
 export function springJob(name, job, parametersFor = () => ({})) {

@@ -118,6 +118,7 @@ export const csv = [
       parallel({}),
       duckCopy(inputs.WIDE_COLUMNS),
       polars(),
+      // As many cells a commit as the other twins have.
       spring({ columns: inputs.WIDE_COLUMNS, partitions: 'cores', interval: 1000 }),
     ],
   },
