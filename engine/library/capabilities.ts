@@ -1,4 +1,3 @@
-import { isAbsolute, relative, sep } from 'node:path';
 import type { Declaration } from '../artifacts/declaration.ts';
 import { locate } from '../artifacts/locator.ts';
 import { propertyOf } from '../artifacts/settings.ts';
@@ -6,6 +5,7 @@ import type { JobDefinition, XmlElement } from '../definition/definition.ts';
 import type { SeenArtifact } from '../definition/reading.ts';
 import { readJob } from '../definition/resolve.ts';
 import type { Value } from '../definition/value.ts';
+import { pathWithin } from './contents.ts';
 import { findManifest } from './manifest.ts';
 import { parametersOf } from './parameters.ts';
 
@@ -30,12 +30,6 @@ export interface Capability {
   description: string;
   /** The modules, programs or paths concerned. */
   examples: string[];
-}
-
-/** The path within `root`, with `/`, or the whole path if it lies outside. */
-export function pathWithin(root: string, file: string): string {
-  const path = relative(root, file);
-  return path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path) ? file : path.replaceAll(sep, '/');
 }
 
 function spelled({ text, open, mentions }: Value): string {

@@ -4,7 +4,7 @@ import { isAbsolute, join } from 'node:path';
 import type { Problem } from '../definition/definition.ts';
 import { checkJob, type Validation, validateFile } from '../definition/validate.ts';
 import { located, Refusal, StepwellError } from '../errors.ts';
-import { pathWithin } from './capabilities.ts';
+import { pathWithin } from './contents.ts';
 import { jobsAt, type PackageJob } from './layout.ts';
 import { findManifest } from './manifest.ts';
 import { shown, shownProblem, stage, type Staged } from './staging.ts';

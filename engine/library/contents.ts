@@ -1,6 +1,7 @@
 import fs from 'node:fs';
-import { join } from 'node:path';
+import { isAbsolute, join, relative, sep } from 'node:path';
 import { Refusal } from '../errors.ts';
+import { figure } from '../wording.ts';
 
 export const MAX_FILES = 20_000;
 export const MAX_BYTES = 2 ** 30;
@@ -9,7 +10,7 @@ export const MAX_BYTES = 2 ** 30;
 export function checkSize(source: string, files: number, bytes: number): void {
   const excess =
     files > MAX_FILES
-      ? `${MAX_FILES.toLocaleString('en')} files and folders`
+      ? `${figure(MAX_FILES)} files and folders`
       : bytes > MAX_BYTES
         ? `${MAX_BYTES / 2 ** 30} GB`
         : undefined;
@@ -27,6 +28,12 @@ function refuseLink(source: string, name: string): never {
     `"${name}" is a link or a special file, which a package may not hold. Replace it with the file itself.`,
     { place: { file: source } },
   );
+}
+
+/** The path within `root`, with `/`, or the whole path if it lies outside. */
+export function pathWithin(root: string, file: string): string {
+  const path = relative(root, file);
+  return path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path) ? file : path.replaceAll(sep, '/');
 }
 
 /** What systems and tools leave in a folder, such as `.git`, `.env` and `__MACOSX`, is no part of a package. */

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join, parse } from 'node:path';
 import { Refusal } from '../errors.ts';
+import { Turns } from '../operator/turns.ts';
 import { didYouMean } from '../suggestion.ts';
 import type { PackageJob } from './layout.ts';
 import { ENTRY_FILE, Package } from './package.ts';
@@ -37,7 +38,7 @@ export function keyOf({ owner, job }: Shelved): string {
 /** A workspace's packages, each in a folder of its own under `library/`. Nothing is cached: links change under it. */
 export class Library {
   readonly folder: string;
-  private static changes: Promise<unknown> = Promise.resolve();
+  private static readonly changes = new Turns();
 
   constructor(readonly workspaceFolder: string) {
     this.folder = join(workspaceFolder, 'library');
@@ -80,9 +81,7 @@ export class Library {
 
   /** Makes changes one at a time, so that two imports never claim one version. */
   change<Result>(make: () => Promise<Result>): Promise<Result> {
-    const result = Library.changes.then(make);
-    Library.changes = result.catch(() => {});
-    return result;
+    return Library.changes.take(this.folder, make);
   }
 
   private lookUp(name: string): Shelved | undefined {

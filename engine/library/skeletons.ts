@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { dirname, isAbsolute, parse, resolve } from 'node:path';
 import type { ArtifactRole } from '../definition/reading.ts';
 import { BEAN_CONTRACTS, type Contract } from './bean-contracts.ts';
-import { pathWithin } from './capabilities.ts';
+import { pathWithin } from './contents.ts';
 import type { MissingArtifact } from './missing.ts';
 
 const RESUMABLE: Contract['methods'] = [

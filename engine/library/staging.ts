@@ -6,8 +6,7 @@ import { loadDefinitions } from '../definition/load.ts';
 import { artifactsOf } from '../definition/outline.ts';
 import { explainFileError, Refusal, StepwellError } from '../errors.ts';
 import { targetName } from '../operator/targets.ts';
-import { pathWithin } from './capabilities.ts';
-import { filesUnder, isClutter } from './contents.ts';
+import { filesUnder, isClutter, pathWithin } from './contents.ts';
 import { jobFilesOf } from './layout.ts';
 import { MANIFEST } from './manifest.ts';
 

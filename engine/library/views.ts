@@ -8,7 +8,7 @@ import type { Preset, Values } from './presets.ts';
 
 export type { Skeleton } from './editing.ts';
 export type { Sample } from './samples.ts';
-export type { Capability, MissingArtifact, Parameter, Preset, Problem, Values };
+export type { Parameter, Preset, Problem, Values };
 
 export interface Outcome extends Pick<
   ExecutionView,

@@ -6,6 +6,7 @@ import { located, Refusal, StepwellError } from '../errors.ts';
 import type { Library, LibraryJob } from '../library/library.ts';
 import type { ExecutionRecord } from '../repository/records.ts';
 import { didYouMean } from '../suggestion.ts';
+import { isFile } from './named-files.ts';
 import { readDefinition } from './stored-definitions.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -47,10 +48,6 @@ function pick(definitions: JobDefinition[], file: string, name: string | undefin
   if (names.length === 0) throw new Refusal('no-such-job', 'This file holds no job.', { place });
   const hint = didYouMean(name ?? '', names) || ` It holds ${names.join(', ')}.`;
   throw new Refusal('no-such-job', `This file has no job "${name}".${hint}`, { place });
-}
-
-function isFile(path: string): boolean {
-  return fs.existsSync(path) && fs.statSync(path).isFile();
 }
 
 function fromFile(definitions: JobDefinition[], definition: JobDefinition): FoundJob {

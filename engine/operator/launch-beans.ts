@@ -8,6 +8,7 @@ import { Refusal } from '../errors.ts';
 import { installedFile } from '../installation.ts';
 import type { ExecutionRecord, JobParameter } from '../repository/records.ts';
 import { isRunning } from '../runtime/executions.ts';
+import { canResume } from './execution-view.ts';
 import { valuesByName } from './parameter-values.ts';
 import type { Intent, Prepared } from './preparation.ts';
 import { STRING } from './typed-values.ts';
@@ -93,8 +94,7 @@ export async function incremented(intent: Intent, { last: findLast, again, folde
     JSON.stringify(
       parameters.flatMap(({ name, value, identifying }) => (identifying ? `${name}=${value}` : [])).sort(),
     );
-  const isUnfinished =
-    last && (isRunning(last.status) || (last.restartable && ['FAILED', 'STOPPED'].includes(last.status)));
+  const isUnfinished = last && (isRunning(last.status) || canResume(last));
   const resumes = isUnfinished && rules === 'stepwell' && !again && identity(own) === identity(others);
   const parameters = [...own, ...(resumes ? before.filter(isChanged) : changed)];
   const problems = values.problems.filter(

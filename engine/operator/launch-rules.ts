@@ -1,6 +1,7 @@
 import { Refusal } from '../errors.ts';
-import type { ExecutionRecord } from '../repository/records.ts';
+import type { ExecutionRecord, JobParameter } from '../repository/records.ts';
 import { isRunning } from '../runtime/executions.ts';
+import { valuesByName } from './parameter-values.ts';
 import type { Rules } from './requests.ts';
 
 export type Action = 'start' | 'resume' | 'repeat';
@@ -8,11 +9,16 @@ export type Action = 'start' | 'resume' | 'repeat';
 export interface LaunchCase {
   /** The latest attempt with the same job and identifying parameters. */
   previous: ExecutionRecord | undefined;
+  parameters: JobParameter[];
   rules: Rules;
   again: boolean;
 }
 
 const AGAIN = 'Run again, or --again';
+
+export function isIdentified({ parameters }: ExecutionRecord): boolean {
+  return parameters.some(({ identifying }) => identifying);
+}
 
 function alreadyRunning({ executionId, instance }: ExecutionRecord): Refusal {
   return new Refusal(
@@ -30,24 +36,28 @@ function notRestartable({ executionId, instance }: ExecutionRecord): Refusal {
   );
 }
 
-function alreadyProcessed({ executionId, instance, status }: ExecutionRecord, rules: Rules): Refusal {
+function alreadyProcessed(previous: ExecutionRecord, parameters: JobParameter[], rules: Rules): Refusal {
+  const { executionId, instance, status } = previous;
+  const before = valuesByName(previous.parameters);
+  const differing = parameters.find(({ name, value }) => before[name] !== value)?.name;
+  const aside = differing === undefined ? '' : `"${differing}" differs, but is not an identifying parameter. `;
   const unchanged = rules === 'stepwell' ? ', and no input has changed since' : '';
   const what = status === 'ABANDONED' ? 'was abandoned' : 'completed';
   return new Refusal(
     'already-processed',
     `Already processed: "${instance.jobName}" ${what} with these values as execution ${executionId}${unchanged}. ` +
-      `Give other values, or repeat it on purpose (${AGAIN}).`,
+      `${aside}Give other values, or repeat it on purpose (${AGAIN}).`,
   );
 }
 
 /** What launching does, given what became of these values before. Throws a Refusal. */
 export async function actionFor(
-  { previous, rules, again }: LaunchCase,
+  { previous, parameters, rules, again }: LaunchCase,
   hasChanged?: (completed: ExecutionRecord) => Promise<boolean>,
 ): Promise<Action> {
   if (!previous || rules === 'jakarta') return 'start';
   const { status, dialect, restartable } = previous;
-  const identified = previous.parameters.some(({ identifying }) => identifying);
+  const identified = isIdentified(previous);
   if (isRunning(status) && (identified || !again)) throw alreadyRunning(previous);
   if (again) return 'repeat';
   const bySpring = rules === 'spring' || dialect === 'spring';
@@ -58,7 +68,7 @@ export async function actionFor(
   }
   if (!identified || (status === 'ABANDONED' && !bySpring)) return 'repeat';
   if (rules === 'stepwell' && (await hasChanged?.(previous))) return 'repeat';
-  throw alreadyProcessed(previous, rules);
+  throw alreadyProcessed(previous, parameters, rules);
 }
 
 /** Rule R1, in its order. */

@@ -1,183 +1,58 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import { resolve } from 'node:path';
 import { explainFileError, messageOf, StepwellError } from '../errors.ts';
-import { inputsChanged } from '../instance/files.ts';
-import type { Library } from '../library/library.ts';
 import type { ExecutionRecord } from '../repository/records.ts';
-import type { Repository } from '../repository/repository.ts';
-import type { StepExecution } from '../runtime/executions.ts';
+import { Redaction } from '../secrets.ts';
 import { newSocketPath } from '../storage/sockets.ts';
-import type { History } from './history.ts';
 import { innerHistory, innerIntent } from './inner-jobs.ts';
-import { findJob, findJobAgain } from './job-lookup.ts';
-import { assertAccepted, incremented } from './launch-beans.ts';
-import { type Action, actionFor, assertRestartable } from './launch-rules.ts';
+import { type Decision, type Draft, Judge, type JudgeSetting, outputsOf } from './judge.ts';
 import type { InnerRun } from './live-run.ts';
-import { changedSince, namedPaths, stampFiles } from './named-files.ts';
-import { settleValues, valuesByName } from './parameter-values.ts';
-import {
-  assertComplete,
-  changedProperties,
-  changedValues,
-  type Intent,
-  prepare,
-  type Prepared,
-} from './preparation.ts';
-import { wallClock } from '../wall-clock.ts';
+import { namedPaths, stampFiles } from './named-files.ts';
+import { valuesByName } from './parameter-values.ts';
+import type { Intent } from './preparation.ts';
 import type { Caller, LaunchRequest, RestartRequest } from './requests.ts';
 import type { Runs } from './runs.ts';
-import { Redaction } from '../secrets.ts';
-import { differsFromStored, storeDefinition } from './stored-definitions.ts';
-import { assertNotWorkspaceFiles, assertTargetsFree, targetName } from './targets.ts';
+import { storeDefinition } from './stored-definitions.ts';
+import { assertTargetsFree, targetName } from './targets.ts';
 import type { Turns } from './turns.ts';
 import type { ExecutionView, LaunchPlan } from './views.ts';
-import type { Workspace } from './workspace.ts';
 
-export interface LauncherSetting {
-  repository: Repository;
-  workspace: Workspace;
-  library: Library;
-  history: History;
+export interface LauncherSetting extends JudgeSetting {
   runs: Runs;
   /** By job key: between looking at an instance and adding to it, nothing else touches it. */
   turns: Turns;
 }
 
-/** What is known of a launch so far. It is filled in step by step, so that a refused one can still be shown. */
-interface Draft {
-  intent?: Intent;
-  previous?: ExecutionRecord;
-  prepared?: Prepared;
-}
-
-interface Decision {
-  action: Action;
-  intent: Intent;
-  prepared: Prepared;
-  /** The attempt that this one follows, if it resumes. */
-  resumed?: ExecutionRecord;
-  earlierSteps: StepExecution[];
-  startOver: string[];
-  notes: string[];
-}
-
 /** Turns a request into an execution, or into the plan of one. */
 export class Launcher {
-  constructor(private readonly setting: LauncherSetting) {}
+  private readonly judge: Judge;
+
+  constructor(private readonly setting: LauncherSetting) {
+    this.judge = new Judge(setting);
+  }
 
   async launch(request: LaunchRequest, caller: Caller): Promise<ExecutionView> {
     const repeated = this.madeBy(caller);
     if (repeated) return repeated;
-    const intent = this.intentToLaunch(request, caller);
-    return this.inTurn(intent.found.key, caller, (draft) => this.decideLaunch(intent, request, caller, draft));
+    const intent = this.judge.intentToLaunch(request, caller);
+    return this.inTurn(intent.found.key, caller, (draft) => this.judge.launch(intent, request, caller, draft));
   }
 
   async restart(request: RestartRequest, caller: Caller): Promise<ExecutionView> {
     const { jobKey } = this.setting.history.record(request.executionId).instance;
-    return this.inTurn(jobKey, caller, (draft) => this.decideRestart(request, caller, draft));
+    return this.inTurn(jobKey, caller, (draft) => this.judge.restart(request, caller, draft));
+  }
+
+  intentToLaunch(request: LaunchRequest, caller: Caller): Intent {
+    return this.judge.intentToLaunch(request, caller);
   }
 
   planLaunch(request: LaunchRequest, caller: Caller): Promise<LaunchPlan> {
-    return this.plan((draft) => this.decideLaunch(this.intentToLaunch(request, caller), request, caller, draft));
+    return this.plan((draft) => this.judge.launch(this.judge.intentToLaunch(request, caller), request, caller, draft));
   }
 
   planRestart(request: RestartRequest, caller: Caller): Promise<LaunchPlan> {
-    return this.plan((draft) => this.decideRestart(request, caller, draft));
-  }
-
-  /** The job as a launch would find it and the values that it would be given. They may be incomplete. */
-  intentToLaunch(request: LaunchRequest, caller: Caller): Intent {
-    const { parameters: given = {}, overrides = {}, rules = 'stepwell' } = request;
-    const folder = folderOf(request, caller);
-    const found = findJob(request.job, folder, this.setting.library);
-    return { found, values: settleValues(found.definition, { given, folder, rules }), overrides, rules };
-  }
-
-  private async decideLaunch(asked: Intent, request: LaunchRequest, caller: Caller, draft: Draft): Promise<Decision> {
-    const last = (): ExecutionRecord | undefined => this.setting.repository.latestOf(asked.found.key);
-    draft.intent = asked;
-    const intent = (draft.intent = await incremented(asked, {
-      last,
-      again: request.again ?? false,
-      folder: folderOf(request, caller),
-    }));
-    const { found, values, rules } = intent;
-    const previous = (draft.previous = this.setting.repository.latestWith(found.key, values.parameters));
-    const launchCase = { previous, rules, again: request.again ?? false };
-    // Rule G3: Spring looks at the instance before it judges the parameters.
-    if (rules === 'spring') await actionFor(launchCase);
-    assertComplete(intent);
-    const prepared = (draft.prepared = prepare(intent, folderOf(request, caller), wallClock()));
-    const action = await actionFor(
-      launchCase,
-      async (completed) =>
-        changedProperties(completed, intent).length > 0 || this.inputsChanged(completed, intent, prepared),
-    );
-    if (action === 'resume') return this.decideResume(intent, previous!, draft);
-    assertNotWorkspaceFiles(outputsOf(prepared), this.setting.workspace);
-    await assertAccepted(found.definition, prepared);
-    const changed = action === 'repeat' && !request.again && previous?.status === 'COMPLETED' && isIdentified(previous);
-    const notes = changed ? [whyRunAnew(previous, intent)] : [];
-    return { action, intent, prepared, earlierSteps: [], startOver: [], notes };
-  }
-
-  private async decideRestart(request: RestartRequest, caller: Caller, draft: Draft): Promise<Decision> {
-    const { repository, history, library, workspace } = this.setting;
-    const { executionId, parameters: given = {}, rules = 'stepwell' } = request;
-    const previous = (draft.previous = history.record(executionId));
-    assertRestartable(previous, repository.attempts(previous.instance.instanceId).at(-1)!);
-    const found = findJobAgain(previous, library, workspace);
-    // Rule S9: Jakarta's restart takes only what it is given.
-    const earlier = rules === 'jakarta' && previous.dialect === 'jsl' ? undefined : previous;
-    const values = settleValues(found.definition, { given, earlier, folder: caller.workingFolder, rules });
-    const intent = (draft.intent = {
-      found,
-      values,
-      overrides: { ...previous.overrides, ...request.overrides },
-      rules,
-    });
-    assertComplete({ ...intent, overrides: request.overrides ?? {} });
-    return this.decideResume(intent, previous, draft);
-  }
-
-  private async decideResume(intent: Intent, resumed: ExecutionRecord, draft: Draft): Promise<Decision> {
-    const { repository, workspace } = this.setting;
-    const { definition, stored } = intent.found;
-    const { instanceId, clock } = resumed.instance;
-    const prepared = (draft.prepared = prepare(intent, resumed.workingFolder, clock));
-    const { job, scope, workingFolder, files } = prepared;
-    assertNotWorkspaceFiles(outputsOf(prepared), workspace);
-    await assertAccepted(definition, prepared);
-    const instanceFolder = workspace.instanceFolder(instanceId);
-    const earlierSteps = repository.attempts(instanceId).flatMap((executionId) => repository.steps(executionId));
-    const { checkResume } = await import('../instance/resume-check.ts');
-    const { home } = definition;
-    const resume = { job, home, parameters: scope.parameters, instanceFolder, workingFolder, earlierSteps };
-    const verdict = await checkResume(resume);
-
-    const notes = changedValues(resumed, intent);
-    if (stored) notes.push(`The job is no longer at ${definition.file}, so its stored definition is used.`);
-    if (differsFromStored(workspace, resumed.definition, definition)) {
-      notes.push(`The job's definition has changed since execution ${resumed.executionId}.`);
-    }
-    const named = Object.keys(resumed.namedFiles).filter((path) => !files.some((file) => file.path === path));
-    for (const path of await changedSince(resumed.namedFiles, namedPaths(named, workingFolder, instanceFolder))) {
-      notes.push(`${path} has changed since execution ${resumed.executionId} last looked at it.`);
-    }
-    notes.push(...verdict.notes);
-    return { action: 'resume', intent, prepared, resumed, earlierSteps, startOver: verdict.startOver, notes };
-  }
-
-  private async inputsChanged(completed: ExecutionRecord, { values }: Intent, prepared: Prepared): Promise<boolean> {
-    const { files, workingFolder } = prepared;
-    const instanceFolder = this.setting.workspace.instanceFolder(completed.instance.instanceId);
-    const ledger = this.setting.workspace.outputLedger(completed.instance.jobKey);
-    if (await inputsChanged(instanceFolder, files, ledger)) return true;
-    const named = namedPaths(Object.values(valuesByName(values.parameters)), workingFolder, instanceFolder);
-    const outputs = outputsOf(prepared);
-    const inputs = named.filter((path) => !outputs.includes(path));
-    return (await changedSince(completed.namedFiles, inputs)).length > 0;
+    return this.plan((draft) => this.judge.restart(request, caller, draft));
   }
 
   private madeBy({ requestId }: Caller): ExecutionView | undefined {
@@ -262,7 +137,7 @@ export class Launcher {
     const caller = { workingFolder: parent.workingFolder, environment, requestId: randomUUID() };
     const request = { job: intent.found.reference, again: past === 'again' };
     const view = await this.inTurn(intent.found.key, caller, (draft) =>
-      this.decideLaunch(intent, request, caller, draft),
+      this.judge.launch(intent, request, caller, draft),
     );
     const ended = runs.ending(view.executionId) ?? Promise.resolve(history.execution(view.executionId));
     return { run: runs.find(view.executionId), ended };
@@ -301,26 +176,6 @@ export class Launcher {
       files,
     };
   }
-}
-
-export function folderOf({ workingFolder = '' }: LaunchRequest, caller: Caller): string {
-  return resolve(caller.workingFolder, workingFolder);
-}
-
-function outputsOf({ files }: Prepared): string[] {
-  return files.filter(({ direction }) => direction === 'output').map(({ path }) => path);
-}
-
-function whyRunAnew(completed: ExecutionRecord, intent: Intent): string {
-  const properties = changedProperties(completed, intent);
-  const what = properties.length > 0 ? 'A property' : 'An input';
-  return [`${what} has changed since execution ${completed.executionId}, so this is a new run.`, ...properties].join(
-    ' ',
-  );
-}
-
-function isIdentified({ parameters }: ExecutionRecord): boolean {
-  return parameters.some(({ identifying }) => identifying);
 }
 
 /** A message about a value may quote it. */

@@ -9,7 +9,7 @@ import { checksumOf, stampOf } from '../storage/fingerprint.ts';
 
 export type NamedFiles = Record<string, FileState>;
 
-function isFile(path: string): boolean {
+export function isFile(path: string): boolean {
   return fs.existsSync(path) && fs.statSync(path).isFile();
 }
 

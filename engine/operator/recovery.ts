@@ -41,7 +41,7 @@ export async function endOpenSteps(
   return recovered.map((step) => ({ ...ended(step), partitions: step.partitions.map(ended) }));
 }
 
-export function withSteps(steps: StepExecution[], changed: StepExecution[]): StepExecution[] {
+function withSteps(steps: StepExecution[], changed: StepExecution[]): StepExecution[] {
   return steps.map((step) => changed.find(({ stepExecutionId }) => stepExecutionId === step.stepExecutionId) ?? step);
 }
 

@@ -1,4 +1,5 @@
-import type { BatchStatus } from '../runtime/executions.ts';
+import { resolve } from 'node:path';
+import type { Criteria, Page } from '../repository/queries.ts';
 
 /** Who asks: the host's own process, or one that is attached to it. */
 export interface Caller {
@@ -31,24 +32,18 @@ export interface LaunchRequest extends Values {
   workingFolder?: string;
 }
 
+export function folderOf({ workingFolder = '' }: LaunchRequest, caller: Caller): string {
+  return resolve(caller.workingFolder, workingFolder);
+}
+
 export interface RestartRequest extends Values {
   executionId: number;
 }
 
-export interface HistoryFilter {
+export interface HistoryFilter extends Omit<Criteria, 'job'>, Partial<Page> {
   /** A job's name, or its name in the library. */
   job?: string;
   jobKey?: string;
-  status?: BatchStatus | 'INTERRUPTED';
-  /** Created at or after, and before: milliseconds since 1970. */
-  from?: number;
-  to?: number;
-  /** Words that must all occur in the job's name, parameters, exit status, failures or notes. */
-  text?: string;
-  /** Keeps each instance's attempts together, at the place of its latest. */
-  byInstance?: boolean;
-  offset?: number;
-  limit?: number;
 }
 
 /** With neither position, the end of the log. */

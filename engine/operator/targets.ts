@@ -1,15 +1,10 @@
 import fs from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
-import { escapeRegExp } from '../artifacts/files/paths.ts';
+import { join, sep } from 'node:path';
+import { escapeRegExp, realPath } from '../artifacts/files/paths.ts';
 import { Refusal } from '../errors.ts';
 import { isSealed } from '../repository/snapshot.ts';
 import type { LiveRun } from './live-run.ts';
 import type { Workspace } from './workspace.ts';
-
-function realPath(path: string): string {
-  if (fs.existsSync(path)) return fs.realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-}
 
 /** One spelling for all the paths that lead to a file, whether or not it exists yet. */
 export function targetName(path: string): string {

@@ -13,8 +13,10 @@ export interface Criteria {
   /** Matches by either. */
   job?: { name?: string; key?: string };
   status?: BatchStatus | 'INTERRUPTED';
+  /** Created at or after, and before: milliseconds since 1970. */
   from?: number;
   to?: number;
+  /** Words that must all occur in the job's name, parameters, exit status, failures or notes. */
   text?: string;
   /** Keeps each instance's attempts together, at the place of its latest. */
   byInstance?: boolean;
@@ -86,7 +88,6 @@ export interface InstanceSummary {
   jobName: string;
   jobKey: string;
   /** The rest describes its latest attempt. */
-  executionId: number;
   status: BatchStatus;
   restartable: 0 | 1;
   endTime: number | null;
@@ -95,7 +96,7 @@ export interface InstanceSummary {
 /** Every instance, the one that ran last first. */
 export function summarizeInstances(store: Store): InstanceSummary[] {
   return store.all<InstanceSummary>(`
-    SELECT JOB_INSTANCE_ID instanceId, JOB_NAME jobName, JOB jobKey, JOB_EXECUTION_ID executionId, STATUS status,
+    SELECT JOB_INSTANCE_ID instanceId, JOB_NAME jobName, JOB jobKey, STATUS status,
       DETAILS ->> 'restartable' restartable, unixepoch(END_TIME, 'subsec') * 1000 endTime
     FROM BATCH_JOB_EXECUTION JOIN STEPWELL_EXECUTION USING (JOB_EXECUTION_ID)
       JOIN BATCH_JOB_INSTANCE USING (JOB_INSTANCE_ID) JOIN STEPWELL_INSTANCE USING (JOB_INSTANCE_ID)

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { hosted, jsl, JOBS, SIX } from '../support/hosted.ts';
+import { artifact, hosted, jsl, JOBS, SIX } from '../support/hosted.ts';
 
 const COPY = { input: 'in.csv', output: 'out.csv' };
 const RAGGED = 'id,n\n1,a\n2,b\n3,x,x\n4,d\n';
@@ -82,6 +82,22 @@ test("an instance is known by its latest attempt's parameters, and changes are n
   expect(await call('rejects', { executionId: 1 })).toMatchObject({ total: 1, rejects: [{ line: 4, raw: '3,x,x' }] });
   expect(await call('rejects', { executionId: 2, offset: 1 })).toEqual({ total: 1, rejects: [] });
   expect(Object.values((await call('definition', { executionId: 1 })).sources)).toEqual([JOBS['copy.xml']]);
+});
+
+test('a resume refuses values under which a completed step would have worked otherwise', async () => {
+  const copy = `<chunk>${artifact('reader', 'csvReader', { path: 'in.csv', lastItem: "#{jobProperties['last']}" })}
+    ${artifact('writer', 'csvWriter', { path: "#{jobParameters['output']}" })}</chunk>`;
+  const steps = `<step id="copy" next="work">${copy}</step><step id="work"><batchlet ref="Task"/></step>`;
+  const job = jsl('job', `<properties><property name="last" value="2"/></properties>${steps}`);
+  const { run, plan, restart, remove } = await hosted({ 'job.xml': job, fail: '' });
+  await run('job.xml', { output: 'out.csv' });
+  remove('fail');
+  const { refusal } = await plan('job.xml', { output: 'out.csv' }, { overrides: { last: '3' } });
+  expect(refusal.message).toContain('Step "copy" has completed with other values');
+  await expect(restart(1, { output: 'other.csv' })).rejects.toMatchObject({ code: 'cannot-resume' });
+  expect((await restart(1, { remark: 'again,java.lang.String,false' })).status).toBe('COMPLETED');
+  const repeated = await plan('job.xml', { output: 'out.csv', remark: 'more,java.lang.String,false' });
+  expect(repeated.refusal.message).toContain('"remark" differs, but is not an identifying parameter');
 });
 
 test('a job whose file is gone finishes from its stored definition', async () => {

@@ -35,6 +35,19 @@ test('a failure names the form field, where a parameter gives the property to se
   ]);
 });
 
+test.each([
+  ['day >= $given', '03/04/2026', 'not a date'],
+  ['price > $given', '1,200', 'not a number'],
+])('a query names the parameter that it cannot read in %s', async (condition, given, cause) => {
+  const step = artifact('batchlet', 'sql', { query: `from 'in.csv' where ${condition}`, path: 'out.csv' });
+  const box = await hosted({
+    'job.xml': jsl('job', `<step id="one">${step}</step>`),
+    'in.csv': 'day,price\n2026-01-31,1.50\n',
+  });
+  const { failures } = await box.run('job.xml', { given });
+  expect(failures[0].message).toContain(`The parameter "given" is "${given}", which is ${cause}`);
+});
+
 test("a user's item that lacks a key which a formula uses is told apart from a missing column", async () => {
   const chunk = `<chunk><reader ref="Items"/>${artifact('processor', 'transform', { select: 'a + b as sum' })}
     ${artifact('writer', 'csvWriter', { path: 'out.csv' })}</chunk>`;

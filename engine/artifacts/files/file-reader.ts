@@ -5,7 +5,7 @@ import { BEFORE_FIRST, type PassedOver, type Progress } from '../../runtime/exec
 import { checksumOf, stampOf } from '../../storage/fingerprint.ts';
 import type { BuiltInContext, BuiltInReader, InputState, Preamble, ReaderCheckpoint } from '../built-in.ts';
 import { DeclaredTypes } from './declared-types.ts';
-import { requiredFiles } from './globs.ts';
+import { requiredFiles } from './required-files.ts';
 import { type ByteRange, InputFile } from './input-file.ts';
 import type { Batch, Entry, InputFormat, TextPosition } from './input-format.ts';
 import { Preambles } from './preamble.ts';

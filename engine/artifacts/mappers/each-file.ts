@@ -4,7 +4,7 @@ import { StepwellError } from '../../errors.ts';
 import { stampOf } from '../../storage/fingerprint.ts';
 import type { BuiltInContext, BuiltInMapper, BuiltInPlan } from '../built-in.ts';
 import type { ReaderShare } from '../files/file-reader.ts';
-import { requiredFiles } from '../files/globs.ts';
+import { requiredFiles } from '../files/required-files.ts';
 import { countsItems, wholeInput } from './step-reader.ts';
 
 interface Settings {

@@ -1,6 +1,7 @@
 import { stampOf } from '../../storage/fingerprint.ts';
 import type { BuiltInContext, BuiltInMapper } from '../built-in.ts';
-import { matchingFiles, requiredFiles } from '../files/globs.ts';
+import { matchingFiles } from '../files/globs.ts';
+import { requiredFiles } from '../files/required-files.ts';
 
 /** What all of Spring's file readers take. */
 export interface ReaderValues {

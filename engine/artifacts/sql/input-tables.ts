@@ -32,6 +32,13 @@ export function shown({ text, origin }: Example): string {
   return origin ? `${value} (${located('', origin).slice(0, -2)})` : value;
 }
 
+export function listed(what: string, name: string, known: readonly string[]): string {
+  const names = [...new Set(known)];
+  const all =
+    names.length > 0 ? ` The ${what} are ${names.slice(0, 30).join(', ')}${names.length > 30 ? '…' : '.'}` : '';
+  return didYouMean(name, names) || all;
+}
+
 /** How `types` spells a column. */
 export const declarable = (name: string): string => (/^[\p{L}\p{N}_]+$/u.test(name) ? name : `[${name}]`);
 
@@ -101,7 +108,7 @@ export class InputTables {
     const keys = new Set(this.names.map(columnKey));
     const unknown = types.find(({ column }) => !keys.has(columnKey(column)))?.column;
     if (unknown && keys.size > 0) {
-      const message = `There is no column "${unknown}", which "types" names.${didYouMean(unknown, this.names)}`;
+      const message = `There is no column "${unknown}", which "types" names.${listed('columns', unknown, this.names)}`;
       throw new StepwellError('missing-column', message);
     }
     const codes = this.comparedWithCodes(tables.flatMap(({ intake }) => intake.columns));

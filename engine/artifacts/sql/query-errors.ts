@@ -1,7 +1,7 @@
 import { StepwellError } from '../../errors.ts';
-import { didYouMean } from '../../suggestion.ts';
 import type { DatabaseError } from './database-error.ts';
-import { declarable, type InputColumn, shown } from './input-tables.ts';
+import type { Bindings } from './database.ts';
+import { declarable, type InputColumn, listed, shown } from './input-tables.ts';
 
 /** What the query could have meant. */
 export interface Known {
@@ -47,13 +47,6 @@ function whyText(query: string, at: number, { columns }: Known): string {
   return ` The column "${column.name}" is text${reason}.${remedy}`;
 }
 
-function listed(what: string, name: string, known: readonly string[]): string {
-  const names = [...new Set(known)];
-  const all =
-    names.length > 0 ? ` The ${what} are ${names.slice(0, 30).join(', ')}${names.length > 30 ? '…' : '.'}` : '';
-  return didYouMean(name, names) || all;
-}
-
 function what({ report }: DatabaseError, known: Known): string {
   const { exception_message: said, exception_type, error_subtype, type, name = '' } = report;
   if (exception_type === 'Parser') return 'The query is not valid SQL.';
@@ -82,6 +75,23 @@ function what({ report }: DatabaseError, known: Known): string {
   return plain
     .replace(/^./, (letter) => letter.toUpperCase())
     .replace(/[^.?]$/, (last) => (last === '!' ? '.' : `${last}.`));
+}
+
+/** DuckDB quotes a value that it cannot convert, and does not know that a parameter gave it. */
+export function misfitParameter(error: DatabaseError, written: Bindings): StepwellError | undefined {
+  const { exception_type: kind, exception_message: said } = error.report;
+  if (kind !== 'Conversion') return undefined;
+  const given = Object.entries(written).map(([name, { value }]) => [name, String(value).trim()]);
+  const [name, text] = given.find(([, value]) => said.includes(`"${value}"`) || said.includes(`'${value}'`)) ?? [];
+  const rest = said.replace(text, '');
+  const isDate = /date|timestamp/i.test(rest);
+  if (name === undefined || !(isDate || /DECIMAL|INT|DOUBLE/.test(rest))) return undefined;
+  const remedy = isDate
+    ? "a date beyond doubt. Write it as 2026-01-31, or set the step's dateFormat"
+    : 'a number beyond doubt. Write it as 1200.50';
+  return new StepwellError('bad-parameter', `The parameter "${name}" is "${text}", which is not ${remedy}.`, {
+    cause: error,
+  });
 }
 
 /** Says what is wrong with a query, and where if `at` is known. */

@@ -1,6 +1,7 @@
 import { columnKey, type Spelling } from '../../rows/columns.ts';
 import type { PassedOver } from '../../runtime/executions.ts';
 import { stampOf } from '../../storage/fingerprint.ts';
+import { counted } from '../../wording.ts';
 import type { BuiltInContext, InputState } from '../built-in.ts';
 import { familyOf } from '../settings.ts';
 import { ColumnUsage } from './column-usage.ts';
@@ -11,7 +12,7 @@ import type { QuerySettings } from './declarations.ts';
 import { spellOutGroups } from './group-by-all.ts';
 import { InputTables } from './input-tables.ts';
 import { recordParameters } from './kept-results.ts';
-import { explainQueryError, type Known, spotIn } from './query-errors.ts';
+import { explainQueryError, type Known, misfitParameter, spotIn } from './query-errors.ts';
 import { copyStatement, describe, type ResultColumn } from './result.ts';
 import { preamble, Rewriting, textBindings } from './rewriting.ts';
 import { sourcesOf } from './sources.ts';
@@ -124,6 +125,8 @@ class QueryRun {
   /** DuckDB ran a rewritten query. The place in the written one comes from binding that too, or from its text. */
   private async explain(error: DatabaseError): Promise<Error> {
     const { query } = this.settings;
+    const misfit = misfitParameter(error, this.writtenBindings);
+    if (misfit) return misfit;
     const spot = spotIn(this.statement, error);
     if (!this.syntax) return explainQueryError(error, query, spot?.at, this.known);
     const prefix = 'DESCRIBE ';
@@ -159,12 +162,11 @@ export async function runQuery(
   const result = await (file
     ? exclusively(file, context.signal, () => withDatabaseFile(file, 'read', context, limits, run))
     : withDatabase(context, limits, run));
-  const count = (rows = 0): string => `${rows.toLocaleString('en')} ${rows === 1 ? 'row' : 'rows'}`;
-  const read = result.inputs.slice(0, 20).map(({ path: input, rows }) => `${count(rows)} of ${input}`);
+  const read = result.inputs.slice(0, 20).map(({ path: input, rows = 0 }) => `${counted(rows, 'row')} of ${input}`);
   if (result.inputs.length > read.length) read.push(`${result.inputs.length - read.length} more files`);
   const passed = Object.entries(result.passedOver).map(([kind, lines]) => `${lines} ${kind}`);
   context.note(
-    `The query ${read.length > 0 ? `read ${read.join(', ')} and ` : ''}gave ${count(result.rows)}.` +
+    `The query ${read.length > 0 ? `read ${read.join(', ')} and ` : ''}gave ${counted(result.rows, 'row')}.` +
       (passed.length > 0 ? ` Lines passed over: ${passed.join(', ')}.` : ''),
   );
   if (file) result.inputs.push(...databaseInput(file, context));

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { FormulaFunction } from '../../../engine/formula/signatures.ts';
-import { folderOf } from '../../../engine/operator/launcher.ts';
+import { folderOf } from '../../../engine/operator/requests.ts';
 import type { DryRunView } from '../../../engine/operator/views.ts';
 import { recipeSchema, sourceSchema } from '../../../engine/recipe/recipe.ts';
 import type {
