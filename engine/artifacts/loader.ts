@@ -46,7 +46,15 @@ export interface Instance {
   instance: object;
 }
 
-let hooked = false;
+/** Node keeps them too, but each `import` takes a trip to the thread of the hooks. */
+const modules = new Map<string, Promise<Record<string, unknown>>>();
+
+function moduleAt(file: string): Promise<Record<string, unknown>> {
+  // The hooks cost a thread, which a job of built-ins never pays for.
+  if (modules.size === 0) register(pathToFileURL(installedFile('dist', 'module-hooks.js')));
+  if (!modules.has(file)) modules.set(file, import(pathToFileURL(file).href));
+  return modules.get(file)!;
+}
 
 async function createUsers(
   file: string,
@@ -54,10 +62,7 @@ async function createUsers(
   context: ArtifactContext,
   given: unknown[],
 ): Promise<object> {
-  // The hooks cost a thread, which a job of built-ins never pays for.
-  if (!hooked) register(pathToFileURL(installedFile('dist', 'module-hooks.js')));
-  hooked = true;
-  const exported: unknown = (await import(pathToFileURL(file).href))[exportName];
+  const exported = (await moduleAt(file))[exportName];
   if (typeof exported === 'function' && exported.prototype) {
     const { properties, job, log, signal } = context;
     const own: ArtifactContext = {
