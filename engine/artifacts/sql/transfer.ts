@@ -16,6 +16,8 @@ const [SEPARATOR_BYTE, QUOTE_BYTE, NEWLINE_BYTE] = [0x1f, 0x1e, 0x0a];
 // oxlint-disable-next-line no-control-regex
 const SPECIAL = /[\n\r\x1e\x1f]/;
 const BLOCK = 1 << 18;
+/** Staged rows have two fields of their own. */
+const TOO_WIDE = `The rows have more than ${MAX_COLUMNS - 2} columns. Select fewer.`;
 
 export const TRANSFER_OPTIONS = `FORMAT csv, HEADER false, COMPRESSION none, DELIMITER '${SEPARATOR}', QUOTE '${QUOTE}', ESCAPE '${QUOTE}', NEW_LINE '\\n'`;
 
@@ -123,7 +125,7 @@ function scanRecords(bytes: Buffer): { records: TransferCells[]; used: number } 
   let used = 0;
   scanner.load(bytes, false);
   for (let index = 0, next; used < bytes.length && (next = scanner.scan(used)) >= 0; used = next) {
-    if (scanner.cells > MAX_COLUMNS) throw new StepwellError('limit', `Rows must have under ${MAX_COLUMNS} columns.`);
+    if (scanner.cells > MAX_COLUMNS) throw new StepwellError('limit', TOO_WIDE);
     records.push(new TransferCells(block, index + RECORD_HEAD));
     index = scanner.length;
   }

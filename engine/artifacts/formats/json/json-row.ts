@@ -26,11 +26,13 @@ export interface JsonBlock {
   flattened: boolean;
 }
 
+/** Bytes for a window's spans, at first. */
+const SPAN_ROOM = 1 << 18;
+
 export function blockOf(file: string, window: TextWindow, flattened: boolean): JsonBlock {
   return { file, window, scanner: new JsonScanner(window.bytes, window.borrow(SPAN_ROOM)), flattened };
 }
 
-const SPAN_ROOM = 1 << 18;
 const NULL = 0x6e;
 
 /** Copies valid JSON without the spaces between its parts. */

@@ -92,7 +92,7 @@ export class JsonScanner {
     return end;
   }
 
-  value(start: number, depth: number): number {
+  private value(start: number, depth: number): number {
     if (start >= this.end) return this.fail(start, 'a value');
     const first = this.bytes[start];
     if (first === QUOTE) return this.string(start);

@@ -5,6 +5,9 @@ const MAX_DEPTH = 200;
 /** The most characters in one tag, text or comment. */
 export const MAX_TOKEN = 16 * 1024 * 1024;
 
+/** Given more at once, V8 compiles the library's loop before it has seen its end, and bails out there on every call. */
+const PIECE = 2048;
+
 const PLAIN_AMPERSAND = /&(?![#\w]{0,20}(?:;|$))/g;
 
 export type Attributes = Record<string, string>;
@@ -96,10 +99,10 @@ export class XmlParser {
     this.written += text.length;
     let from = 0;
     for (const { index } of text.includes('&') ? text.matchAll(PLAIN_AMPERSAND) : []) {
-      this.saxes.write(text.slice(from, (from = index)));
+      this.parse(text, from, (from = index));
       this.ampersand ||= this.line;
     }
-    this.saxes.write(text.slice(from));
+    this.parse(text, from, text.length);
   }
 
   end(): void {
@@ -108,6 +111,10 @@ export class XmlParser {
 
   fail(code: string, message: string, line = this.line): never {
     throw new StepwellError(code, message, { place: { file: this.file, line } });
+  }
+
+  private parse(text: string, start: number, end: number): void {
+    for (let at = start; at < end; at += PIECE) this.saxes.write(text.slice(at, Math.min(end, at + PIECE)));
   }
 
   private malformed(fault: string): never {

@@ -134,6 +134,11 @@ test("a user's values keep their kinds", async () => {
   ]);
 });
 
+test('rows that are too wide are refused', async () => {
+  const written = harness().write('parquetWriter', { path: 'out.parquet' }, [Array(19_999).fill('x')]);
+  expect(await failureOf(written)).toContain('more than 19998 columns');
+});
+
 test('no rows still give a file with its columns', async () => {
   const h = harness();
   await h.write('parquetWriter', { path: 'out.parquet' }, [], new Columns(['a', 'b'], {}, [undefined, 'date']));
