@@ -1,7 +1,8 @@
 import type { XmlParser } from '../xml/parser.ts';
+import { plainText, withoutEntities } from '../xml/plain-text.ts';
 import type { SheetRows } from './sheet-rows.ts';
 
-// Nearly every row of a sheet is spelled one way, with no entity, comment or rich text. Matching those takes a
+// Nearly every row of a sheet is spelled one way, with no comment or rich text. Matching those takes a
 // fraction of the time that parsing them does. The parser gets all else, and the tests hold the two to one result.
 
 const ROW_END = '</row>';
@@ -9,7 +10,7 @@ const SLASH = 0x2f;
 /** Text that holds no end of a row is not kept waiting beyond this. */
 const MAX_HELD = 1 << 18;
 
-const TEXT = String.raw`([^<>&\r\0-\x08\v\f\x0e-\x1f\ufffe\uffff]*)`;
+const TEXT = `(${plainText('')})`;
 const ROW = /\s*<row(?: r="(\d+)")?(?: (?!r=)[\w:]+="[\w:. ]*")*>/y;
 const CELL = new RegExp(
   String.raw`<c(?: r="([A-Z]+\d+)")?(?: s="(\d+)")?(?: t="(\w+)")?(?: ?/>|>` +
@@ -62,7 +63,7 @@ export class PlainRows {
     if (!text.startsWith(ROW_END, end)) return -1;
     this.sheet.startRow(row[1]);
     for (const cell of cells)
-      this.sheet.addCell(cell[1], cell[2], cell[3], cell[5] ?? cell[6] ?? '', cell[4] !== undefined);
+      this.sheet.addCell(cell[1], cell[2], cell[3], withoutEntities(cell[5] ?? cell[6] ?? ''), cell[4] !== undefined);
     this.sheet.endRow();
     return end;
   }

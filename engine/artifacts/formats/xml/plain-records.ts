@@ -1,6 +1,7 @@
 import { escapeRegExp } from '../../files/paths.ts';
 import type { Element } from './element.ts';
 import type { XmlParser } from './parser.ts';
+import { plainText, withoutEntities } from './plain-text.ts';
 
 // Nearly every record of a file is spelled one way, with no comment or CDATA. One pattern, made from the outline,
 // matches those in a fraction of the time that parsing takes. The parser gets all else, and the tests hold the two to
@@ -10,15 +11,6 @@ import type { XmlParser } from './parser.ts';
 const LONGEST_PATTERN = 1 << 16;
 /** After this many in a row, the rest of a text goes to the parser. */
 const MOST_MISSES = 4;
-
-const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"', '&apos;': "'" };
-const ENTITY = /&(?:amp|lt|gt|quot|apos);/g;
-
-/** Characters that every version of XML leaves as they are, but for `others`; and the named entities. */
-function plainText(others: string): string {
-  const run = `[^<>&\0-\x08\v-\x1f\x7f-\x9f\u2028\ufffe\uffff${others}]*`;
-  return `${run}(?:${ENTITY.source}${run})*`;
-}
 
 // These hold the characters themselves, not escapes: V8 does not optimise a pattern of more than 20 KB.
 const TEXT = `(?!\n)${plainText('')}`;
@@ -57,8 +49,6 @@ function lineCounter(text: string, start: number): (end: number) => number {
     return count;
   };
 }
-
-const unescaped = (value: string | undefined): string | undefined => value?.replace(ENTITY, (name) => ENTITIES[name]);
 
 interface Taker {
   /** Whether the parser stands in the records' parent. */
@@ -109,7 +99,11 @@ export class PlainRecords {
       if (!take) continue;
       const open = text.indexOf('<', at);
       const raw = text.slice(open, pattern.lastIndex);
-      take(raw.includes('&') ? match.map(unescaped) : match, raw, line + linesBefore(open));
+      take(
+        raw.includes('&') ? match.map((value) => value && withoutEntities(value)) : match,
+        raw,
+        line + linesBefore(open),
+      );
     }
     parser.skip(at - start, linesBefore(at));
     return at;
