@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { makeFolder } from '../storage/disk.ts';
 import { Journal, readJournal } from '../storage/journal.ts';
+import { copyOf, patchBetween } from './patch.ts';
 import { type Change, InstanceState } from './state.ts';
 
 const COMPACT_AFTER_BYTES = 256 * 1024;
@@ -44,12 +45,23 @@ export class CommitLog {
   save(changes: Change[]): void {
     if (changes.length === 0) return;
     if (this.journal.size > this.compactAt) this.compact();
-    this.journal.append(changes);
-    for (const change of changes) this.state.apply(change);
+    const record = this.recordOf(changes);
+    this.journal.append(record);
+    for (const change of record) this.state.apply(change);
   }
 
   close(): void {
     this.journal.close();
+  }
+
+  /** A commit lists every file of its reader, so one that follows another holds only what is new. Else, a copy. */
+  private recordOf(changes: Change[]): Change[] {
+    const [only] = changes;
+    if (changes.length > 1 || only.kind !== 'commit') return copyOf(changes);
+    const { step, partition, commit } = only;
+    const before = this.state.commitOf(step, partition);
+    if (!before) return copyOf(changes);
+    return [{ kind: 'commit-patch', step, partition, patch: patchBetween(before, commit) ?? {} }];
   }
 
   private compact(): void {

@@ -8,6 +8,7 @@ import type {
 } from '../artifacts/built-in.ts';
 import { emptyTally, type EndStatus, type Tally } from '../runtime/executions.ts';
 import type { FileStamp } from '../storage/fingerprint.ts';
+import { type Patch, patched } from './patch.ts';
 
 // What an instance must remember between attempts. These shapes are stored: changing one changes the workspace format.
 
@@ -73,6 +74,7 @@ export interface LeftFile {
 export type Change =
   | { kind: 'step'; step: string; state: StepState }
   | { kind: 'commit'; step: string; partition: number | null; commit: Commit }
+  | { kind: 'commit-patch'; step: string; partition: number | null; patch: Patch }
   | { kind: 'drop-partitions'; step: string }
   | { kind: 'file'; file: LeftFile }
   | { kind: 'job-context'; key: string; value: string | null };
@@ -97,6 +99,11 @@ export class InstanceState {
         else saved.partitions.set(change.partition, change.commit);
         break;
       }
+      case 'commit-patch': {
+        const { step, partition, patch } = change;
+        this.apply({ kind: 'commit', step, partition, commit: patched(this.commitOf(step, partition)!, patch) });
+        break;
+      }
       case 'drop-partitions':
         this.steps.get(change.step)?.partitions.clear();
         break;
@@ -107,6 +114,11 @@ export class InstanceState {
         if (change.value === null) this.jobContext.delete(change.key);
         else this.jobContext.set(change.key, change.value);
     }
+  }
+
+  commitOf(step: string, partition: number | null): Commit | undefined {
+    const saved = this.steps.get(step);
+    return (partition === null ? saved?.commit : saved?.partitions.get(partition)) ?? undefined;
   }
 
   /** The fewest changes that rebuild this state. */

@@ -132,7 +132,8 @@ export class FileReader implements BuiltInReader {
 
   async open(checkpoint: ReaderCheckpoint | null): Promise<void> {
     const position = checkpoint?.position as Position | undefined;
-    this.finished = [...(checkpoint?.inputs ?? [])];
+    // Frozen, they cost a commit nothing however many there are.
+    this.finished = (checkpoint?.inputs ?? []).map((input) => Object.freeze(input));
     const current = position?.within && this.finished.pop();
     const unfinished = position?.files ?? this.share?.files ?? (await requiredFiles(this.settings, this.context));
     this.files = [...this.finished.map(({ path }) => path), ...unfinished];
@@ -314,7 +315,7 @@ export class FileReader implements BuiltInReader {
   private async finish(file: InputFile, { rows, passedOver }: Tally): Promise<void> {
     if (!file.range) file.checksum ??= await checksumOf(file.path);
     file.checkUnchanged();
-    this.finished.push({ path: file.path, stamp: file.stamp, checksum: file.checksum, rows });
+    this.finished.push(Object.freeze({ path: file.path, stamp: file.stamp, checksum: file.checksum, rows }));
     this.finishedRows += rows;
     this.enter(idle(this.finished.length, passedOver));
   }

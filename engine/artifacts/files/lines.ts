@@ -9,20 +9,26 @@ function matchesIn(word: number, byte: number): number {
   return (~(((differences & 0x7f7f7f7f) + 0x7f7f7f7f) | differences) >>> 7) & 0x01010101;
 }
 
-/** Counts LF, CRLF and lone CR, four bytes at a time. A CRLF counts where its LF is. */
-export function countLineBreaks(bytes: Buffer, from: number, to: number): number {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const end = Math.min(to, bytes.length) | 0;
-  const hasCr = bytes.subarray(from, end).includes(CR);
+function breaksInWords(view: DataView, length: number, hasCr: boolean): number {
   let count = 0;
-  let at = from | 0;
-  for (; at < ((end - 4) | 0); at = (at + 4) | 0) {
+  for (let at = 0; at < length; at = (at + 4) | 0) {
     const word = view.getInt32(at, true);
     let breaks = matchesIn(word, LF);
     if (hasCr) breaks |= matchesIn(word, CR) & ~matchesIn(view.getInt32((at + 1) | 0, true), LF);
     count = (count + (Math.imul(breaks, 0x01010101) >> 24)) | 0;
   }
-  for (; at < end; at++) if (bytes[at] === LF || (bytes[at] === CR && bytes[at + 1] !== LF)) count++;
+  return count;
+}
+
+/** Counts LF, CRLF and lone CR. A CRLF counts where its LF is. */
+export function countLineBreaks(bytes: Buffer, from: number, to: number): number {
+  const part = bytes.subarray(from, to);
+  // At least one byte is left over, for the last word to look at.
+  const inWords = Math.max(0, part.length - 1) & ~3;
+  let count = breaksInWords(new DataView(part.buffer, part.byteOffset, part.length), inWords, part.includes(CR));
+  for (let at = inWords; at < part.length; at++) {
+    if (part[at] === LF || (part[at] === CR && bytes[from + at + 1] !== LF)) count++;
+  }
   return count;
 }
 
