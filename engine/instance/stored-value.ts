@@ -1,36 +1,26 @@
 import { parse, stringify } from 'devalue';
 import { StepwellError } from '../errors.ts';
-import { MASK } from '../secrets.ts';
+import { StandIns } from '../secrets.ts';
 
 const LONGEST = 16 * 1024 * 1024;
 
-/** A shorter secret may be part of other text by chance, so only a text that equals it is taken for it. */
-const DISTINCT_LENGTH = 8;
-const STAND_IN = /\uE000secret:(.*?)\uE000/gs;
-
-let secrets = new Map<string, string>();
+let standIns = new StandIns({});
 
 /** From now on this thread stores these parameters' names in place of their values, and gives the values back. */
 export function withholdSecrets(values: Record<string, string>): void {
-  secrets = new Map(Object.entries(values).filter(([, value]) => value));
+  standIns = new StandIns(values);
 }
 
-/** The encoded form is a flat list, in which each text of the value is an entry. */
+/** The encoded form is a flat list, in which each text of the value is an entry, or a key of one. */
 function mapTexts(encoded: string, change: (text: string) => string): string {
   const entries: unknown = JSON.parse(encoded);
   if (!Array.isArray(entries)) return encoded;
-  return JSON.stringify(entries.map((entry) => (typeof entry === 'string' ? change(entry) : entry)));
-}
-
-function withoutSecrets(text: string): string {
-  for (const [name, value] of secrets) {
-    if (value.length >= DISTINCT_LENGTH || text === value) text = text.split(value).join(`\uE000secret:${name}\uE000`);
-  }
-  return text;
-}
-
-function withSecrets(text: string): string {
-  return text.replace(STAND_IN, (_, name: string) => secrets.get(name) ?? MASK);
+  const changed = entries.map((entry: unknown) => {
+    if (typeof entry === 'string') return change(entry);
+    if (entry === null || typeof entry !== 'object' || Array.isArray(entry)) return entry;
+    return Object.fromEntries(Object.entries(entry).map(([key, index]) => [change(key), index]));
+  });
+  return JSON.stringify(changed);
 }
 
 /** Copies a user's value into text. `what` names it in an error: `The checkpoint of reader "Numbers"`. */
@@ -51,12 +41,12 @@ export function encodeValue(value: unknown, what: string): string | null {
   if (text.length > LONGEST) {
     throw new StepwellError('unstorable-value', `${what} is larger than 16 MB. Keep a position in it, not the data.`);
   }
-  return secrets.size > 0 ? mapTexts(text, withoutSecrets) : text;
+  return standIns.isEmpty ? text : mapTexts(text, (part) => standIns.put(part));
 }
 
 export function decodeValue(text: string | null | undefined): unknown {
   if (text === null || text === undefined) return null;
-  return parse(text.includes('\uE000') ? mapTexts(text, withSecrets) : text);
+  return parse(text.includes('\uE000') ? mapTexts(text, (part) => standIns.resolve(part)) : text);
 }
 
 /** JSON for people and SQL queries to read; it does not decode back. */

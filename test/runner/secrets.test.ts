@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { decodeValue, encodeValue, withholdSecrets } from '../../engine/instance/stored-value.ts';
 import { artifact, hosted, jsl, withJobs } from '../support/hosted.ts';
 
 function filesHolding(text, { workspace }) {
@@ -35,6 +36,19 @@ test('a secret in what an artifact keeps is not stored, and comes back as the re
   await box.restart(1, { password: 'second"hunter2' });
   expect(JSON.parse(box.read('kept.json'))).toEqual(['/orders?key=second"hunter2', ...Array(3).fill('second"hunter2')]);
   expect(filesHolding('hunter2', box)).toEqual([]);
+});
+
+test.each([
+  ['a short one', 'pw12', 'pw34', (secret) => `/orders?key=${secret}&page=2`],
+  ['one in an address', 'p@ss', 'w/rd', (secret) => `/orders?key=${encodeURIComponent(secret)}`],
+  ['one in JSON', 'a"bc', 'd"ef', (secret) => JSON.stringify({ secret })],
+  ['a key', 'pw12', 'pw34', (secret) => ({ [secret]: 'password' })],
+  ['a PIN beside a number that holds its digits', '4711', '9001', (secret) => `pin=${secret};row=147110`],
+])('%s is withheld from a checkpoint', (_, password, next, checkpoint) => {
+  withholdSecrets({ password });
+  const stored = encodeValue(checkpoint(password), 'It');
+  withholdSecrets({ password: next });
+  expect(decodeValue(stored)).toEqual(checkpoint(next));
 });
 
 describe('a secret that sqlReader selects', () => {
