@@ -13,7 +13,7 @@ test('a stored patch leads from any JSON value to any other, and leaves the firs
     value: fc.oneof(
       { depthSize: 'small' },
       fc.constantFrom(null, 0, 1, '', 'a', true),
-      fc.array(tie('value'), { maxLength: 2 }),
+      fc.array(tie('value'), { maxLength: 3 }),
       fc.dictionary(fc.constantFrom('a', 'b', '0'), fc.option(tie('value'), { nil: undefined })),
     ),
   }));
