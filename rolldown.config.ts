@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { defineConfig } from 'rolldown';
 import { declarations } from './packaging/declarations.ts';
 import { notices } from './packaging/notices.ts';
@@ -10,7 +11,9 @@ const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 // they hold native code, WebAssembly or worker files of their own.
 const external = ['electron', ...Object.keys(dependencies)].map((name) => new RegExp(`^${name}(/|$)`));
 
-const forNode = { platform: 'node', external, transform: { target: 'node20.19' } } as const;
+const resolve = { alias: { 'buffer-crc32': join(import.meta.dirname, 'packaging/native-crc32.cjs') } };
+
+const forNode = { platform: 'node', external, resolve, transform: { target: 'node20.19' } } as const;
 
 export default defineConfig([
   // What every run loads is CommonJS, which Node loads in two thirds of the time, and in few files.

@@ -1,4 +1,5 @@
 import type { Spelling } from './columns.ts';
+import { lazyRegExp } from './lazy-regexp.ts';
 import {
   type DateField,
   dateFormatProblem,
@@ -22,7 +23,7 @@ const WEEKDAY = '(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\.?,? )?';
 const DAY = '(?<day>\\d\\d?)(?:st|nd|rd|th)?';
 const NAME = '(?<month>\\p{L}{3,10})\\.?';
 
-const spelled = (date: string): RegExp => new RegExp(`^${WEEKDAY}${date}${TIME}$`, 'iu');
+const spelled = (date: string): Pick<RegExp, 'exec'> => lazyRegExp(`^${WEEKDAY}${date}${TIME}$`, 'iu');
 
 /** The commonest spelling, on any day that every year has. */
 const SURELY_CANONICAL =

@@ -1,4 +1,5 @@
 import type { Spelling } from './columns.ts';
+import { lazyRegExp } from './lazy-regexp.ts';
 
 type Mark = '.' | ',';
 
@@ -8,7 +9,7 @@ export const MAX_DIGITS = 1000;
 const CANONICAL = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
 const CODES = 'USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|HKD|kr\\.?|zł|Kč';
 const CURRENCY = `(?:(?:US|AU|CA|NZ|HK|[RACS])?\\p{Sc}|${CODES})`;
-const DRESSED = new RegExp(
+const DRESSED = lazyRegExp(
   `^(?<before>[-+(]?) ?(?:${CURRENCY} ?)?(?<inside>[-+(]?) ?(?<body>[.,]?\\d(?:[\\d.,' ]*[\\d.])?)` +
     `(?:e(?<exponent>[-+]?\\d{1,4}))? ?(?<percent>%?)(?:${CURRENCY})? ?(?<after>[-+)]|CR|DR|)(?: ?${CURRENCY})?$`,
   'iu',

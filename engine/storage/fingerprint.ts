@@ -22,7 +22,7 @@ export function sameStamp(a: FileStamp | null, b: FileStamp | null): boolean {
 export async function checksumOf(path: string, length = Infinity): Promise<number> {
   const file = await fs.promises.open(path);
   try {
-    const block = Buffer.allocUnsafe(1 << 20);
+    const block = Buffer.allocUnsafe(Math.min(1 << 20, length));
     let checksum = 0;
     for (let done = 0; done < length;) {
       const { bytesRead } = await file.read(block, 0, Math.min(block.length, length - done), done);

@@ -10,7 +10,7 @@ import type { OutputBuffer } from './output-buffer.ts';
 import type { OutputEncoding } from './output-encoding.ts';
 import type { Encoder, OutputFormat, Staged } from './output-format.ts';
 import { isGzip } from './paths.ts';
-import { blocksOf, type Piece, restoreColumns, sameNames } from './piece.ts';
+import { type Piece, restoreColumns, sameNames } from './piece.ts';
 import { Staging } from './staging.ts';
 import { prepareTarget, stagingMode, stagingPath } from './target.ts';
 
@@ -63,7 +63,7 @@ async function join(pieces: Piece[], recipe: Recipe): Promise<{ file: StagedFile
       if (recipe.format.table && !sameNames(piece.columns, columns)) {
         await appendRealigned(piece, columns, whole, recipe);
       } else {
-        await whole.appendAll(blocksOf(piece.file.path, piece.bodyStart, piece.file.size));
+        await whole.appendFile(piece.file, piece.bodyStart);
       }
     }
     whole.append(Buffer.from(encoder.footer ?? ''));
@@ -83,7 +83,7 @@ async function convert(
   try {
     const stored = fs.createReadStream(from.path, { highWaterMark: 1 << 20 });
     const bytes = recode ? recode(stored) : stored;
-    await to.appendAll(gzip ? gzipped(bytes) : bytes);
+    for await (const block of gzip ? gzipped(bytes) : bytes) to.append(block);
     return await to.seal();
   } finally {
     to.close();

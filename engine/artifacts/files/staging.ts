@@ -1,10 +1,13 @@
 import { crc32 } from 'node:zlib';
+import { withHead } from '../../storage/checksums.ts';
 import { GrowingFile } from '../../storage/disk.ts';
+import { checksumOf } from '../../storage/fingerprint.ts';
 import type { StagedFile } from '../built-in.ts';
 import { OutputBuffer } from './output-buffer.ts';
+import { blocksOf } from './piece.ts';
 
 const FLUSH_SIZE = 1 << 18;
-const SYNC_STRETCH = 16 << 20;
+const SYNC_STRETCH = 8 << 20;
 
 /** A staging file and the bytes on their way to it. Only marked bytes reach the file, so a rewind touches no disk. */
 export class Staging {
@@ -39,22 +42,27 @@ export class Staging {
     this.store(bytes);
   }
 
-  /** As `append`, for much more. The disk takes each stretch while the next is copied, so the seal has little left. */
-  async appendAll(blocks: AsyncIterable<Uint8Array>): Promise<void> {
-    let sealing: Promise<unknown> | undefined;
+  /** Adds another staging file from `start` on. Its checksum is known, so the bytes need no second pass. */
+  async appendFile({ path, size, checksum }: StagedFile, start: number): Promise<void> {
+    this.append(new Uint8Array());
+    const joined = withHead(checksum, size - start, await checksumOf(path, start), this.checksum);
+    let syncing: Promise<unknown> | undefined;
+    let syncedTo = this.file.size;
     try {
-      for await (const block of blocks) {
-        this.append(block);
-        if (this.file.size - this.synced < SYNC_STRETCH) continue;
-        // A failure stays with the file, and the last seal throws it.
-        sealing ??= this.seal().then(
-          () => (sealing = undefined),
+      for await (const block of blocksOf(path, start, size)) {
+        this.file.append(block);
+        if (syncing || this.file.size - syncedTo < SYNC_STRETCH) continue;
+        // The disk takes one stretch while the next is copied. A failure stays with the file, and the seal throws it.
+        syncedTo = this.file.size;
+        syncing = this.file.syncInBackground().then(
+          () => (syncing = undefined),
           () => {},
         );
       }
     } finally {
-      await sealing;
+      await syncing;
     }
+    this.checksum = joined;
   }
 
   /** Makes all up to the mark durable. */

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import { totalmem } from 'node:os';
 import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance, DuckDBType, DuckDBValue } from '@duckdb/node-api';
@@ -43,7 +44,8 @@ export class Database {
     { scratchFolder, signal }: Pick<BuiltInContext, 'scratchFolder' | 'signal'>,
     limits: DatabaseLimits,
   ): Promise<Database> {
-    const { DuckDBInstance } = await import('@duckdb/node-api');
+    // `import` would first scan this CommonJS package's many files for their exports.
+    const { DuckDBInstance }: typeof import('@duckdb/node-api') = createRequire(import.meta.url)('@duckdb/node-api');
     makeFolder(scratchFolder, 0o700);
     const ours = `${FOLDER_PREFIX}${process.pid}-`;
     for (const name of fs.readdirSync(scratchFolder)) {
