@@ -38,7 +38,9 @@ export class RejectFile {
 
   add(rejects: readonly Reject[]): void {
     for (const { step, file, line, reason, raw } of rejects) {
-      const place = `"step":${this.stepJson(step)},"file":${this.fileJson(file)},"line":${line}`;
+      // A user's reader may give anything as the line.
+      const lineJson = Number.isInteger(line) ? line : JSON.stringify(line);
+      const place = `"step":${this.stepJson(step)},"file":${this.fileJson(file)},"line":${lineJson}`;
       this.buffered.text(`{${place},"reason":${this.reasonJson(reason)},"raw":${JSON.stringify(raw)}}\n`);
     }
     if (this.buffered.length > FLUSH_AT) this.flush();
