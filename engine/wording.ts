@@ -4,8 +4,8 @@ export function figure(value: number): string {
   return String(value).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
-export function counted(value: number, noun: string): string {
-  return `${figure(value)} ${noun}${value === 1 ? '' : 's'}`;
+export function counted(value: number, noun: string, nouns = `${noun}s`): string {
+  return `${figure(value)} ${value === 1 ? noun : nouns}`;
 }
 
 export function duration(milliseconds: number): string {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { findBuiltIn } from './catalog.ts';
 import type { Declaration } from './declaration.ts';
+import { isFile } from './files/paths.ts';
 
 /** Where a job's own artifacts are looked for. Plain JSON. */
 export interface ArtifactHome {
@@ -17,10 +18,6 @@ export type Location =
   | { kind: 'missing'; expectedFile: string };
 
 const EXTENSIONS = ['.ts', '.js', '.mjs'];
-
-function isFile(path: string): boolean {
-  return fs.existsSync(path) && fs.statSync(path).isFile();
-}
 
 /** Letter case counts on every disk, or `Transform.ts` would hide the built-in `transform` on Windows and macOS. */
 function isFileAsSpelled(path: string): boolean {

@@ -1,9 +1,10 @@
+import { realPath } from '../artifacts/files/paths.ts';
 import { StepwellError, explainFileError } from '../errors.ts';
 import type { JobDefinition, Problem, XmlElement } from './definition.ts';
 import { homeOf } from './home.ts';
 import { JSL_NAMESPACES } from './jsl/grammar.ts';
 import type { Dialect } from './model.ts';
-import { Sources, realPath } from './sources.ts';
+import { Sources } from './sources.ts';
 import { innerJobsIn, isSpring, jobsIn } from './spring/grammar.ts';
 import { withImports } from './spring/imports.ts';
 import { childOf } from './grammar.ts';

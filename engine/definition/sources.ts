@@ -1,12 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
+import { realPath } from '../artifacts/files/paths.ts';
 import { matches } from '../wildcards.ts';
 import { readBytes, readXml } from './source-text.ts';
-
-export function realPath(file: string): string {
-  return fs.existsSync(file) ? fs.realpathSync(file) : resolve(file);
-}
 
 /** The files of one definition: from the texts that were given, or else from the disk. */
 export class Sources {
@@ -20,7 +17,7 @@ export class Sources {
 
   /** Whether there is such a file, or such a folder. */
   has(path: string): boolean {
-    return fs.existsSync(path) || [...this.given.keys()].some((file) => (file + sep).startsWith(resolve(path) + sep));
+    return fs.existsSync(path) || [...this.given.keys()].some((file) => (file + sep).startsWith(realPath(path) + sep));
   }
 
   /** The real paths, in order, of a folder's files whose names match a pattern. */

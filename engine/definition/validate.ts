@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { join, parse } from 'node:path';
 import { builtIns } from '../artifacts/catalog.ts';
 import type { Declaration } from '../artifacts/declaration.ts';
+import { isFolder } from '../artifacts/files/paths.ts';
 import { type ArtifactHome, type Location, locate } from '../artifacts/locator.ts';
 import { missingProperties, propertyOf, propertyProblem } from '../artifacts/settings.ts';
 import type { Place } from '../errors.ts';
@@ -21,7 +22,7 @@ export interface Validation {
 function ownArtifacts({ folders, aliases }: ArtifactHome): string[] {
   const modules = folders
     .map((folder) => join(folder, 'artifacts'))
-    .flatMap((folder) => (fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(folder) : []))
+    .flatMap((folder) => (isFolder(folder) ? fs.readdirSync(folder) : []))
     .filter((name) => /\.(ts|m?js)$/.test(name));
   return [...Object.keys(aliases), ...modules.map((name) => parse(name).name)];
 }

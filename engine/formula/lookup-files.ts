@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { BuiltInContext, BuiltInReader, InputState } from '../artifacts/built-in.ts';
+import { NAMED_PROPERTY } from '../artifacts/files/properties.ts';
 import { formats } from '../artifacts/formats/declarations.ts';
 import { readerFor } from '../artifacts/formats/by-extension.ts';
 import type { Properties } from '../definition/model.ts';
@@ -79,6 +80,9 @@ class LookupFile {
       reader.mark();
       this.inputs = reader.seal().inputs;
     } catch (error) {
+      if (!(error instanceof StepwellError)) throw error;
+      // Or the remedy would be taken for one of the step's own reader.
+      error.message = error.message.replace(NAMED_PROPERTY, `the step's property "lookup.$2"`);
       // A bad row here would otherwise be blamed on, and skipped as, a row of the step's own input.
       if (!(error instanceof DataError)) throw error;
       throw new StepwellError('bad-lookup-file', error.message, {

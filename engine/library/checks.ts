@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
+import { realPath } from '../artifacts/files/paths.ts';
 import type { Problem } from '../definition/definition.ts';
 import { checkJob, type Validation, validateFile } from '../definition/validate.ts';
 import { located, Refusal, StepwellError } from '../errors.ts';
@@ -81,7 +82,7 @@ export function validateFolder(folder: string): Validation[] {
 
 /** Needs no workspace. An archive that cannot be unpacked gives one validation, which says why. */
 export async function validateArchive(archive: string): Promise<Validation[]> {
-  const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'stepwell-')));
+  const folder = realPath(fs.mkdtempSync(join(tmpdir(), 'stepwell-')));
   try {
     const staged = await stage(archive, folder);
     if (jobsAt(staged.root).length === 0) throw noJobs(archive);

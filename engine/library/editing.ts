@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { realPath } from '../artifacts/files/paths.ts';
 import { Refusal } from '../errors.ts';
 import { publishFile } from '../storage/publish-file.ts';
 import { noJobs } from './checks.ts';
@@ -48,7 +49,7 @@ export function saveSource(library: Library, name: string, text: string): Promis
     // The file would drop out of the package, and nothing could open it again.
     if (!isJobMarkup(text)) throw new Refusal('not-a-job', 'A job starts with <job> or <beans>. Nothing was saved.');
     const { trusted } = owner.judge();
-    await publishFile(fs.realpathSync(job.file), (draft) => fs.promises.writeFile(draft, asUtf8(text)));
+    await publishFile(realPath(job.file), (draft) => fs.promises.writeFile(draft, asUtf8(text)));
     owner.entry.edited ||= !owner.entry.linked;
     if (trusted) await owner.trust();
     else owner.save();

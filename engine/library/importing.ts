@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { realPath } from '../artifacts/files/paths.ts';
 import { Refusal } from '../errors.ts';
 import type { ExecutionView } from '../operator/views.ts';
 import { makeFolder, renameDurably, syncFolder } from '../storage/disk.ts';
@@ -33,7 +34,7 @@ function placeFor(library: Library, wanted: string, jobs: PackageJob[], { chosen
   };
   const name = freeName(safeName(wanted), isAnother);
   const blank: Entry = { name, version: 0, source, linked: false, importTime: 0, edited: false, trust: null };
-  return packages.get(name.toLowerCase()) ?? new Package(join(fs.realpathSync(library.folder), name), blank);
+  return packages.get(name.toLowerCase()) ?? new Package(join(realPath(library.folder), name), blank);
 }
 
 function nextVersion({ folder, entry }: Package, changes: Partial<Entry>): Package {
@@ -44,7 +45,7 @@ function nextVersion({ folder, entry }: Package, changes: Partial<Entry>): Packa
 /** Lends an empty folder on the library's disk. Whatever a crash left there goes first. */
 async function withScratch<Result>(library: Library, use: (folder: string) => Promise<Result>): Promise<Result> {
   makeFolder(library.folder, 0o700);
-  const folder = join(fs.realpathSync(library.folder), SCRATCH);
+  const folder = join(realPath(library.folder), SCRATCH);
   const clear = (): Promise<void> => fs.promises.rm(folder, { recursive: true, force: true });
   await clear();
   fs.mkdirSync(folder);

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { join, parse } from 'node:path';
+import { isFile, isFolder } from '../artifacts/files/paths.ts';
 import type { JobDefinition, Problem } from '../definition/definition.ts';
 import { loadDefinitions } from '../definition/load.ts';
 import { freeName } from '../wording.ts';
@@ -20,12 +21,12 @@ export interface PackageJob {
 }
 
 function xmlFilesIn(folder: string, { recursive = false } = {}): string[] {
-  if (!fs.existsSync(folder) || !fs.statSync(folder).isDirectory()) return [];
+  if (!isFolder(folder)) return [];
   return fs
     .readdirSync(folder, { recursive, encoding: 'utf8' })
     .filter((name) => /^[^.].*\.xml$/i.test(name))
     .map((name) => join(folder, name))
-    .filter((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile())
+    .filter(isFile)
     .sort();
 }
 
@@ -49,7 +50,7 @@ export function looksLikeJob(file: string): boolean {
 
 /** The job files of a package's folder. A file stands for itself. */
 export function jobFilesOf(location: string): string[] {
-  if (!fs.statSync(location, { throwIfNoEntry: false })?.isDirectory()) return [location];
+  if (!isFolder(location)) return [location];
   return CLASS_ROOTS.map((root) => join(location, root)).flatMap((root) => [
     ...xmlFilesIn(root).filter(looksLikeJob),
     ...xmlFilesIn(join(root, 'META-INF', 'batch-jobs')),

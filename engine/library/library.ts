@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { join, parse } from 'node:path';
+import { realPath } from '../artifacts/files/paths.ts';
 import { Refusal } from '../errors.ts';
 import { Turns } from '../operator/turns.ts';
 import { didYouMean } from '../suggestion.ts';
@@ -60,7 +61,7 @@ export class Library {
 
   packages(): Package[] {
     if (!fs.existsSync(this.folder)) return [];
-    const root = fs.realpathSync(this.folder);
+    const root = realPath(this.folder);
     return fs
       .readdirSync(root)
       .sort()

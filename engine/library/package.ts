@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { isFile } from '../artifacts/files/paths.ts';
 import { StepwellError } from '../errors.ts';
 import { replaceFile } from '../storage/disk.ts';
 import { type Capability, capabilitiesOf } from './capabilities.ts';
@@ -67,7 +68,7 @@ export class Package {
   }
 
   get root(): string {
-    return fs.statSync(this.location, { throwIfNoEntry: false })?.isFile() ? dirname(this.location) : this.location;
+    return isFile(this.location) ? dirname(this.location) : this.location;
   }
 
   get jobs(): PackageJob[] {

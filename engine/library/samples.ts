@@ -1,5 +1,5 @@
-import fs from 'node:fs';
 import { join } from 'node:path';
+import { realPath } from '../artifacts/files/paths.ts';
 import { Refusal } from '../errors.ts';
 import { installedFile } from '../installation.ts';
 import { freeName } from '../wording.ts';
@@ -21,7 +21,7 @@ export interface Sample {
 }
 
 function installed(library: Library, name: string): Package | undefined {
-  const source = fs.realpathSync(join(SAMPLES, name));
+  const source = realPath(join(SAMPLES, name));
   return library.packages().find(({ entry }) => entry.source === source && !entry.linked);
 }
 

@@ -27,7 +27,7 @@ export function isArchive(path: string): boolean {
 export function sourceAt(path: string): { source: string; kind: 'folder' | 'archive' | 'job' } {
   let source: string;
   try {
-    source = fs.realpathSync(path);
+    source = fs.realpathSync.native(path);
   } catch (thrown) {
     const error = explainFileError(thrown, path);
     throw error instanceof StepwellError ? new Refusal(error.code, error.message, error) : error;

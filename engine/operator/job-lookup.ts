@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { resolve } from 'node:path';
+import { isFile } from '../artifacts/files/paths.ts';
 import type { JobDefinition, Problem } from '../definition/definition.ts';
 import { loadDefinitions } from '../definition/load.ts';
 import { located, Refusal, StepwellError } from '../errors.ts';
 import type { Library, LibraryJob } from '../library/library.ts';
 import type { ExecutionRecord } from '../repository/records.ts';
 import { didYouMean } from '../suggestion.ts';
-import { isFile } from './named-files.ts';
 import { readDefinition } from './stored-definitions.ts';
 import type { Workspace } from './workspace.ts';
 

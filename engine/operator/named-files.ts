@@ -1,5 +1,5 @@
-import fs from 'node:fs';
 import { resolve } from 'node:path';
+import { isFile } from '../artifacts/files/paths.ts';
 import { filesOf, hasChanged } from '../instance/files.ts';
 import type { ExecutionRecord, FileState } from '../repository/records.ts';
 import { checksumOf, stampOf } from '../storage/fingerprint.ts';
@@ -8,10 +8,6 @@ import { checksumOf, stampOf } from '../storage/fingerprint.ts';
 // parameters that name an existing file.
 
 export type NamedFiles = Record<string, FileState>;
-
-export function isFile(path: string): boolean {
-  return fs.existsSync(path) && fs.statSync(path).isFile();
-}
 
 /** The existing files that these values name, bar those that the instance's built-ins know better. */
 export function namedPaths(values: string[], workingFolder: string, instanceFolder?: string): string[] {

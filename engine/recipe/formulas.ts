@@ -39,7 +39,7 @@ export function lookupsOf({ columns }: Recipe): LookupColumn[] {
 /** The job parameter of each lookup file, by its path. */
 export function lookupParameters(recipe: Recipe): Map<string, string> {
   const parameters = new Map<string, string>();
-  const taken = new Set(['input', 'output', 'details', 'skips']);
+  const taken = new Set(['input', 'output', 'details', 'encoding', 'skips']);
   for (const file of new Set(lookupsOf(recipe).map((lookup) => lookup.file))) {
     const word = /^\p{L}[\p{L}\p{N}]*/u.exec(parse(file).name)?.[0].toLowerCase();
     const stem = word && !namesSecret(word) && !/^(date|day)$/.test(word) ? word : 'list';

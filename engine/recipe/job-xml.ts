@@ -98,10 +98,11 @@ function transformOf(recipe: Recipe): Values {
     const condition = conditionOf(recipe, filter).trim();
     return `${at > 0 ? 'and ' : ''}${filter.test === 'formula' && length > 1 ? `(${condition})` : condition}`;
   });
+  const { encoding } = lookupProperties(recipe);
   return {
     where,
     select: select.map((item, at) => (at < select.length - 1 ? `${item},` : item)),
-    ...prefixed('lookup', lookupProperties(recipe)),
+    ...(encoding && { 'lookup.encoding': parameter('lookupEncoding', encoding) }),
   };
 }
 
@@ -110,12 +111,22 @@ function canUseAllCores({ input: { path, reader, settings } }: Recipe): boolean 
   return !fs.existsSync(path) || (reader === 'csvReader' && !isGzip(path) && !settings.encoding);
 }
 
+/** The default of the parameter `encoding`. The other formats say themselves how they are encoded, or have a standard. */
+function encodingOf({ input: { reader, settings } }: Recipe): string | undefined {
+  return settings.encoding || (['csvReader', 'fixedWidthReader', 'lineReader'].includes(reader) ? 'utf-8' : undefined);
+}
+
 function rowsStep(recipe: Recipe): string[] {
   const { input, output, badRows } = recipe;
   const format = FORMATS[output.format];
   const details = detailsPath(recipe);
+  const encoding = encodingOf(recipe);
   const chunk = [
-    ...artifact('reader', input.reader, { path: parameter('input', input.path), ...readerProperties(recipe) }),
+    ...artifact('reader', input.reader, {
+      path: parameter('input', input.path),
+      ...readerProperties(recipe),
+      ...(encoding && { encoding: parameter('encoding', encoding) }),
+    }),
     ...artifact('processor', 'transform', transformOf(recipe)),
     ...(details
       ? artifact('writer', 'csvWriter', { path: parameter('details', details) })
@@ -163,6 +174,10 @@ export function jobManifest(recipe: Recipe): object {
       ...Object.fromEntries(lists.map(([file, name]) => [name, { type: 'input', default: file }])),
       output: { label: 'Save as', ...(split && { description: `{${split}} stands for each value of that column.` }) },
       ...(recipe.summary && { details: { label: 'Save the rows behind the totals as', type: 'output' } }),
+      ...(encodingOf(recipe) && {
+        encoding: { label: 'Encoding', description: 'Of the input, such as utf-8 or windows-1252.' },
+      }),
+      ...(lookupProperties(recipe).encoding && { lookupEncoding: { label: 'Encoding of the lookup files' } }),
       skips: {
         label: 'Bad rows allowed',
         description: 'This many are set aside; one more stops the job.',

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { installedFile } from '../installation.ts';
+import { readLines } from '../piped-lines.ts';
 import type { Failure, JobOutcome } from '../runtime/executions.ts';
 import { removeSocket } from '../storage/sockets.ts';
 import { connectCalls } from './calls.ts';
@@ -10,7 +11,6 @@ import { endProcessGroup } from './process-group.ts';
 import { type Assignment, LAST_WORDS, OUT_OF_MEMORY, type Recorder, type Runner, type RunnerEnd } from './protocol.ts';
 import type { RunnerCalls } from './runner.ts';
 
-const LONGEST_LINE = 1024 * 1024;
 /** A command that left the process group can hold the log's pipes open for ever. */
 const DRAIN_MS = 500;
 
@@ -24,17 +24,6 @@ const V8_FLAGS = [
   // Else loading the modules alone sets off a full collection.
   '--initial-old-space-size=32',
 ];
-
-/** Gives the function that passes on a last line that has no end. */
-function readLines(stream: Readable, onLine: (line: string) => void): () => void {
-  let rest = '';
-  stream.setEncoding('utf8').on('data', (text: string) => {
-    const lines = (rest + text).split(/\r?\n/);
-    rest = lines.at(-1)!.length > LONGEST_LINE ? '' : lines.pop()!;
-    lines.forEach((line) => onLine(line));
-  });
-  return () => void (rest && onLine(rest));
-}
 
 function failure(code: string, message: string): Failure {
   return { step: '', code, message, exception: 'StepwellError' };

@@ -18,7 +18,7 @@ import { OUT_OF_MEMORY } from './protocol.ts';
 /** What every thread of a runner is given once. */
 export type Shared = Pick<Branch, 'assignment' | 'pulse'>;
 
-export type Errand = { kind: 'flow'; flow: string; before: Outcome } | { kind: 'partition'; order: PartitionOrder };
+type Errand = { kind: 'flow'; flow: string; before: Outcome } | { kind: 'partition'; order: PartitionOrder };
 export type Task = Errand & { port: MessagePort; stopped: boolean };
 
 /** What a task may ask of the thread that started it. */

@@ -8,6 +8,7 @@ import { allSteps, type ArtifactRef, type Chunk, type Step, withParts } from '..
 import { DataError, StepwellError } from '../errors.ts';
 import type { Row } from '../rows/row.ts';
 import { rowOf } from '../rows/value-row.ts';
+import { renamePatiently } from '../storage/disk.ts';
 import type { Branch } from './branch.ts';
 import { classifier } from './chunk/exception-classes.ts';
 import { originOf, rejectOf } from './chunk/rejects.ts';
@@ -182,7 +183,7 @@ export class DryRun {
 
   private keep(publications: Publication[]): void {
     for (const { path, target } of publications) {
-      fs.renameSync(path, target);
+      renamePatiently(path, target);
       const output = this.shadows.get(target);
       if (output) this.standIns.set(output, target);
     }

@@ -147,7 +147,7 @@ export function removeNow(path: string): void {
 // Windows cannot rename a file, or replace one, while a virus scanner or another reader holds it for a moment.
 const RETRY_AFTER_MS = [20, 80, 300, 600];
 
-function renamePatiently(from: string, to: string): void {
+export function renamePatiently(from: string, to: string): void {
   for (const delay of RETRY_AFTER_MS) {
     try {
       return fs.renameSync(from, to);

@@ -1,6 +1,6 @@
-import fs from 'node:fs';
 import { join } from 'node:path';
 import { glob } from 'tinyglobby';
+import { isFolder } from '../../engine/artifacts/files/paths.ts';
 import { type Validation, validateFile } from '../../engine/definition/validate.ts';
 import { noJobs, problemFrom, validateArchive, validateFolder } from '../../engine/library/checks.ts';
 import { looksLikeJob } from '../../engine/library/layout.ts';
@@ -19,6 +19,6 @@ async function validateTree(folder: string): Promise<Validation[]> {
 
 /** A job file, a folder or an archive. */
 export async function validatePath(path: string): Promise<Validation[]> {
-  if (fs.existsSync(path) && fs.statSync(path).isDirectory()) return validateTree(path);
+  if (isFolder(path)) return validateTree(path);
   return isArchive(path) ? validateArchive(path) : [validateFile(path)];
 }

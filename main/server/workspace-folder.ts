@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
+import { realPath } from '../../engine/artifacts/files/paths.ts';
 import { Refusal } from '../../engine/errors.ts';
 import { Workspace } from '../../engine/operator/workspace.ts';
 import { makeFolder } from '../../engine/storage/disk.ts';
@@ -17,7 +18,7 @@ export function ensureWorkspace(folder: string): Workspace {
   }
   makeFolder(folder);
   if (fs.readdirSync(folder).length === 0) fs.chmodSync(folder, 0o700);
-  const workspace = new Workspace(fs.realpathSync(folder));
+  const workspace = new Workspace(realPath(folder));
   makeFolder(workspace.sockets, 0o700);
   return workspace;
 }

@@ -31,9 +31,15 @@ const {
   (asked) => call('prune', { ...asked, dryRun: true }),
 );
 
+function describe({ executions = 0, copies = 0 } = {}): string {
+  const runs = plural(executions, 'run');
+  const unused = plural(copies, 'unused copy', 'unused copies');
+  return copies === 0 ? runs : executions === 0 ? unused : `${runs} and ${unused}`;
+}
+
 const prune = useAction(async () => {
-  const { executions } = await call('prune', retention.value!);
-  notices.tell({ tone: 'good', text: `Removed ${plural(executions, 'run')}` });
+  const removed = await call('prune', retention.value!);
+  notices.tell({ tone: 'good', text: `Removed ${describe(removed)}` });
   emit('close');
 });
 </script>
@@ -48,16 +54,19 @@ const prune = useAction(async () => {
       Their logs and rejected rows go too, and their inputs no longer count as already processed. Output files, and runs
       that can still be resumed, stay.
     </p>
+    <p v-if="preview?.copies" class="muted">
+      Unused copies are earlier versions of packages, and dropped files, that nothing needs any more.
+    </p>
     <NoticeBanner v-if="prune.error ?? error" tone="bad" role="alert">{{ prune.error ?? error?.message }}</NoticeBanner>
     <template #actions>
       <AppButton @click="emit('close')">Cancel</AppButton>
       <AppButton
         kind="danger"
         :busy="prune.busy || loading"
-        :unavailable="!preview?.executions && 'No run is that old.'"
+        :unavailable="!preview?.executions && !preview?.copies && 'No run is that old.'"
         @click="prune.run()"
       >
-        Remove {{ plural(preview?.executions ?? 0, 'run') }}
+        Remove {{ describe(preview) }}
       </AppButton>
     </template>
   </AppDialog>

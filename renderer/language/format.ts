@@ -25,8 +25,8 @@ export const formatClock = (time: number): string => exactClock.format(time);
 export const formatFullTime = (time: number): string => withZone.format(time);
 
 /** `1 row`, `1,200 rows`. */
-export function plural(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+export function plural(count: number, noun: string, nouns = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : nouns}`;
 }
 
 /** `a, b and 3 more`. */

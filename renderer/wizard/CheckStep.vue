@@ -20,6 +20,7 @@ import SpellingQuestions from './SpellingQuestions.vue';
 /** The readers' own messages name properties, which here are controls. */
 const REMEDIES: Record<string, string> = {
   'unclear-header': 'Choose its place above.',
+  'mixed-encodings': 'Choose UTF-8 as the Encoding, and save any files that are read with it as "CSV UTF-8".',
   'wrong-encoding': 'Try another Encoding until the text looks right.',
 };
 

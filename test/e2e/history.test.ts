@@ -64,3 +64,15 @@ test('history is filtered, compared, shown by step and reported on; a long list 
   await app.button('List').click();
   await listed('#2', '#1');
 });
+
+test('unused copies can be removed when no run is old', async (browser) => {
+  const box = await hosted({ 'pack/double.xml': csvJob('double', DOUBLING) });
+  for (let count = 0; count < 3; count++) await box.call('importPackage', { source: box.path('pack') });
+  const app = await openOn(browser, box, '/history');
+  await app.page.keyboard.press('ControlOrMeta+k');
+  await app.page.getByLabel('Find a command').fill('remove old runs');
+  await app.page.keyboard.press('Enter');
+  await app.button('Remove 2 unused copies').click();
+  await app.sees('Removed 2 unused copies');
+  expect(await box.call('prune', { keep: 0, dryRun: true })).toMatchObject({ copies: 0 });
+});

@@ -52,3 +52,20 @@ test.each([
   const { code, stdout } = await box.stepwell('run', join(ORDERS, 'orders-parallel.xml'), ...parameters, '--dry-run');
   expect([code, stdout.slice(stdout.indexOf('Would fail'))]).toEqual([1, expect.stringMatching(message)]);
 });
+
+test('a dry run waits for a virus scanner to let go of an output', async () => {
+  const box = sandbox({
+    'in.csv': 'n\n1\n',
+    'j.xml': tag('job', { id: 'j' }, step('a', csv('in.csv', 'n', toFile('out.csv')))),
+    'scanner.cjs': `const fs = require('node:fs');
+      const rename = fs.renameSync;
+      fs.renameSync = (from, to) => {
+        if (!to.endsWith('out.csv') || fs.existsSync('held')) return rename(from, to);
+        fs.writeFileSync('held', '');
+        throw Object.assign(new Error('EBUSY'), { code: 'EBUSY' });
+      };`,
+  });
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(box.path('scanner.cjs'))}` };
+  const { code } = await box.start(['run', 'j.xml', '--dry-run'], env).ended;
+  expect([code, box.exists('held')]).toEqual([0, true]);
+});

@@ -20,6 +20,7 @@ test('pruning removes the package versions that no run needs and nobody edited',
   fs.appendFileSync(join(folder, edited, 'copy.xml'), '<!-- mine -->');
 
   expect(await box.call('prune', { keep: 0, dryRun: true })).toMatchObject({ instances: 1, copies: 2 });
+  expect((await box.stepwell('prune', '--keep', '9', '--dry-run')).stdout).toContain('and 1 unused copy of');
   expect(versions()).toHaveLength(5);
   await box.call('prune', { keep: 9 });
   expect(versions()).toEqual([completed, resumable, edited, current]);

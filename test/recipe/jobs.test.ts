@@ -123,3 +123,19 @@ test('stepwell new writes a job that runs as it is, and never over a file', asyn
   await box.stepwell('run', 'b');
   expect(box.read('bank 2026-result-2.csv')).toBe('ref,due\n007,2026-04-03\n');
 });
+
+test('a later file in another encoding needs only a parameter, which the failure names', async () => {
+  const legacy = (text) => Buffer.from(text, 'latin1');
+  const box = await kitchen({ 'names.csv': 'id,name\n1,Zoë\n', 'towns.csv': legacy('id,town\n1,Köln\n') });
+  const { recipe } = await box.start('names.csv');
+  recipe.columns.push(lookup('town', box.path('towns.csv'), 'id', 'id', { encoding: 'windows-1252' }));
+  const { job } = await box.call('saveRecipe', { recipe });
+  const failureWith = async (parameters) => (await box.run(job, parameters)).failures[0]?.message;
+
+  box.write('names.csv', legacy('id,name\n1,Zoë\n'));
+  expect(await failureWith({})).toMatch(/names\.csv.* Set the parameter encoding to/);
+  box.write('towns.csv', 'id,town\n1,Köln\n');
+  expect(await failureWith({ encoding: 'windows-1252' })).toMatch(/towns\.csv.*the parameter lookupEncoding/);
+  expect(await failureWith({ encoding: 'windows-1252', lookupEncoding: 'utf-8' })).toBeUndefined();
+  expect(box.read('out/result.csv')).toBe('id,name,town\n1,Zoë,Köln\n');
+});

@@ -4,6 +4,7 @@ import { dirname, parse } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { makeFolder, replaceFile, syncFile, syncFolder } from '../../engine/storage/disk.ts';
 import { newSocketPath, removeSocket } from '../../engine/storage/sockets.ts';
+import { hosted } from '../support/hosted.ts';
 import { ON_WINDOWS, sandbox } from '../support/sandbox.ts';
 
 afterEach(() => vi.restoreAllMocks());
@@ -47,4 +48,18 @@ test.skipIf(ON_WINDOWS)('a socket whose path would be too long gets a folder, wh
   expect(fs.existsSync(dirname(socket))).toBe(true);
   removeSocket(socket);
   expect(fs.existsSync(dirname(socket))).toBe(false);
+});
+
+test('a job file typed in another letter case is the same job, and resumes', async () => {
+  const box = await hosted({ fail: '' });
+  // Where letter case counts, a link stands in for the other spelling. Only the native call corrects a spelling.
+  if (!box.exists('TASK.xml')) fs.symlinkSync('task.xml', box.path('TASK.xml'));
+  const { native } = fs.realpathSync;
+  Object.assign(
+    vi.spyOn(fs, 'realpathSync').mockImplementation((path) => path),
+    { native },
+  );
+  const first = await box.run('task.xml');
+  box.remove('fail');
+  expect(await box.run('TASK.xml')).toMatchObject({ status: 'COMPLETED', instanceId: first.instanceId });
 });

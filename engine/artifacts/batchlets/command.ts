@@ -1,12 +1,13 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import fs from 'node:fs';
 import { resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pidtree from 'pidtree';
 import { StepwellError } from '../../errors.ts';
+import { readLines } from '../../piped-lines.ts';
 import type { BuiltInContext } from '../built-in.ts';
+import { isFolder } from '../files/paths.ts';
 import type { Batchlet } from '../interfaces.ts';
 import { parameterValue } from '../parameter-value.ts';
 import { familyOf } from '../settings.ts';
@@ -18,14 +19,10 @@ const MAX_LINE = 10_000;
 const MAX_ARGUMENTS = 10_000;
 const LAST_LINES = 5;
 
+/** A progress bar ends its lines with CR alone. */
 function eachLine(stream: Readable, take: (line: string) => void): void {
-  let rest = '';
-  stream.setEncoding('utf8').on('data', (text: string) => {
-    const lines = (rest + text).split(/[\r\n]+/);
-    rest = lines.at(-1)!.length > MAX_LINE ? '' : lines.pop()!;
-    for (const line of lines) if (line) take(line);
-  });
-  stream.on('close', () => rest && take(rest));
+  const passLast = readLines(stream, (line) => line && take(line), { lineEnd: /[\r\n]+/, longest: MAX_LINE });
+  stream.on('close', passLast);
 }
 
 /** Whether the process was still there. */
@@ -100,7 +97,7 @@ export class CommandBatchlet implements Batchlet {
     const { program, folder = '.' } = this.settings;
     const { log, workingFolder } = this.context;
     const cwd = resolve(workingFolder, folder);
-    if (!fs.statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    if (!isFolder(cwd)) {
       throw new StepwellError('missing-file', `There is no such folder to run ${program} in.`, {
         place: { file: cwd },
       });

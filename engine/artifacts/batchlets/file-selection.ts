@@ -4,17 +4,13 @@ import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { StepwellError } from '../../errors.ts';
 import type { BuiltInContext } from '../built-in.ts';
 import { matchingFiles } from '../files/globs.ts';
-import { splitAtFolder, STAGING_SUFFIX } from '../files/paths.ts';
+import { isFile, isFolder, isPattern, realPath, splitAtFolder, STAGING_SUFFIX } from '../files/paths.ts';
 
 export interface Selection {
   kind: 'file' | 'folder' | 'pattern';
   /** Files keep their paths below this folder. */
   base: string;
   files: string[];
-}
-
-export function isFolder(path: string): boolean {
-  return fs.existsSync(path) && fs.statSync(path).isDirectory();
 }
 
 /** Whether the path is the folder, or lies in it. */
@@ -26,7 +22,7 @@ export function isWithin(folder: string, path: string): boolean {
 /** The path with the links among its folders followed, whether or not it exists. */
 export function physicalPath(path: string): string {
   const { folder, rest } = splitAtFolder(path);
-  return join(fs.realpathSync.native(folder), rest);
+  return join(realPath(folder), rest);
 }
 
 export function unsafePath(message: string, file: string): StepwellError {
@@ -35,12 +31,16 @@ export function unsafePath(message: string, file: string): StepwellError {
   });
 }
 
-/** Refuses what an empty parameter makes of a path: `/`, `/*` or `/old.csv`. */
-export function refuseRoot(path: string): void {
-  const real = isFolder(path) ? fs.realpathSync.native(path) : physicalPath(path);
+/** One name, alone or after a drive or a share: `Z:\x.csv`. No empty parameter leaves a path like that. */
+const PLACED_NAME = /^(?:[a-z]:[\\/]|[\\/]{2}(?:[^\\/]+[\\/]){2}|\.[\\/])?[^\\/:]+$/i;
+
+/** Refuses what an empty parameter makes of a path: `/`, `/*` or `/old.csv`, to which Windows then adds a drive. */
+export function refuseRoot(path: string, written: string): void {
+  const real = isFolder(path) ? realPath(path) : physicalPath(path);
   const isRoot = (folder: string): boolean => dirname(folder) === folder;
   const { folder, rest } = splitAtFolder(real);
-  if (isRoot(real) || (isRoot(folder) && !isFolder(real) && (!rest.includes(sep) || /^[^\\/]*[*?[{]/.test(rest)))) {
+  const inRoot = isRoot(folder) && !isFolder(real) && (!rest.includes(sep) || /^[^\\/]*[*?[{]/.test(rest));
+  if (isRoot(real) || (inRoot && (isPattern(real) || !PLACED_NAME.test(written)))) {
     throw unsafePath('The files step does not work on the root of a disk.', path);
   }
 }
@@ -49,7 +49,7 @@ export function refuseRoot(path: string): void {
 export function refuseClearing(from: string, { workingFolder, scratchFolder }: BuiltInContext): void {
   const { folder, rest } = isFolder(from) ? { folder: from, rest: '*' } : splitAtFolder(from);
   if (!/^[*.\\/]+$/.test(rest)) return;
-  const real = fs.realpathSync.native(folder);
+  const real = realPath(folder);
   const kept = { 'working folder': workingFolder, 'home folder': homedir(), workspace: scratchFolder };
   for (const [name, path] of Object.entries(kept)) {
     if (isWithin(real, physicalPath(path))) throw unsafePath(`This would clear out your ${name}.`, from);
@@ -69,10 +69,8 @@ export async function selectFiles(from: string, context: BuiltInContext): Promis
   const kind = isFolder(from) ? 'folder' : 'pattern';
   const base = kind === 'folder' ? from : splitAtFolder(from).folder;
   const found = kind === 'folder' ? filesUnder(from).sort() : await matchingFiles(from, []);
-  const realBase = fs.realpathSync.native(base);
-  const files = found.filter(
-    (file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile() && isWithin(realBase, physicalPath(file)),
-  );
+  const realBase = realPath(base);
+  const files = found.filter((file) => isFile(file) && isWithin(realBase, physicalPath(file)));
   if (files.length < found.length) {
     context.note(`Left out of ${from}, as special files or behind links to folders: ${found.length - files.length}.`);
   }

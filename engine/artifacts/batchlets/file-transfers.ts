@@ -5,9 +5,10 @@ import { StepwellError } from '../../errors.ts';
 import { makeFolder, renameDurably, syncFile, syncFolder } from '../../storage/disk.ts';
 import { type FileStamp, sameStamp, stampOf } from '../../storage/fingerprint.ts';
 import type { BuiltInContext } from '../built-in.ts';
+import { isFolder, realPath } from '../files/paths.ts';
 import { stagingPath } from '../files/target.ts';
 import type { FilesSettings } from './declarations.ts';
-import { isFolder, physicalPath } from './file-selection.ts';
+import { physicalPath } from './file-selection.ts';
 
 export interface Route {
   from: string;
@@ -40,7 +41,7 @@ async function sameContent(a: string, b: string): Promise<boolean> {
 function identity(path: string): string | undefined {
   const stats = fs.statSync(path, { bigint: true, throwIfNoEntry: false });
   // Some network disks give no file numbers.
-  return stats && (stats.ino === 0n ? fs.realpathSync.native(path) : `${stats.dev}:${stats.ino}`);
+  return stats && (stats.ino === 0n ? realPath(path) : `${stats.dev}:${stats.ino}`);
 }
 
 function numbered(path: string, number: number): string {

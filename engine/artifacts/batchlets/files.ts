@@ -4,11 +4,11 @@ import { explainFileError, StepwellError } from '../../errors.ts';
 import { makeFolder, replaceFile, syncFile, syncFolder } from '../../storage/disk.ts';
 import { sameStamp, stampOf } from '../../storage/fingerprint.ts';
 import type { BuiltInContext, InputState } from '../built-in.ts';
+import { isFolder, realPath } from '../files/paths.ts';
 import { stagingPath } from '../files/target.ts';
 import type { Batchlet } from '../interfaces.ts';
 import type { FilesSettings } from './declarations.ts';
 import {
-  isFolder,
   isWithin,
   physicalPath,
   refuseClearing,
@@ -63,8 +63,8 @@ export class FilesBatchlet implements Batchlet {
       const message = to ? 'delete takes no property "to". Did you mean move?' : `${action} needs the property "to".`;
       throw new StepwellError('bad-property', message);
     }
-    refuseRoot(from);
-    if (to) refuseRoot(to);
+    refuseRoot(from, this.context.properties.from);
+    if (to) refuseRoot(to, this.context.properties.to);
     if (action === 'move' || action === 'delete') refuseClearing(from, this.context);
   }
 
@@ -197,7 +197,7 @@ export class FilesBatchlet implements Batchlet {
         });
         for (const name of names) routes.push({ from: join(drafts, String(index), name), to: join(folder, name) });
       }
-      const escaping = routes.find(({ to }) => !isWithin(fs.realpathSync.native(folder), physicalPath(to)));
+      const escaping = routes.find(({ to }) => !isWithin(realPath(folder), physicalPath(to)));
       if (escaping) {
         const message = `A link would take this entry outside ${folder}. Unzip into another folder.`;
         throw new StepwellError('unsafe-archive', message, { place: { file: escaping.to } });

@@ -8,7 +8,11 @@ export function isGzip(path: string): boolean {
   return /\.gz$/i.test(path);
 }
 
-function isFolder(path: string): boolean {
+export function isFile(path: string): boolean {
+  return fs.existsSync(path) && fs.statSync(path).isFile();
+}
+
+export function isFolder(path: string): boolean {
   return fs.existsSync(path) && fs.statSync(path).isDirectory();
 }
 
@@ -32,10 +36,11 @@ export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 
-/** With links followed as far as the path exists. */
+/** As far as the path exists, with links followed and in the letter case that the disk has. */
 export function realPath(path: string): string {
   const { folder, rest } = fs.existsSync(path) ? { folder: path, rest: '' } : splitAtFolder(path);
-  return resolve(fs.realpathSync.native(folder), rest);
+  // A drive may not be connected.
+  return resolve(fs.existsSync(folder) ? fs.realpathSync.native(folder) : folder, rest);
 }
 
 export function isPattern(path: string): boolean {

@@ -207,7 +207,8 @@ export async function openText(path: string, declared: string | undefined): Prom
   const probe = open();
   const length = await probe.read(start).finally(probe.close);
   const encoding = markedEncoding(start.subarray(0, length)) ?? declared;
-  const message = (encoding ? NOT_TEXT : NOT_UTF8).find(([bytes]) => bytes.test(start.toString('hex', 0, length)))?.[1];
+  const isUtf8 = !encoding || isUtf8Name(encoding);
+  const message = (isUtf8 ? NOT_UTF8 : NOT_TEXT).find(([bytes]) => bytes.test(start.toString('hex', 0, length)))?.[1];
   if (message) throw new StepwellError('wrong-encoding', message, { place: { file: path, line: 1 } });
-  return !encoding || isUtf8Name(encoding) ? open() : streamedText(path, encoding);
+  return isUtf8 ? open() : streamedText(path, encoding);
 }

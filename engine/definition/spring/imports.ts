@@ -1,10 +1,11 @@
 import { dirname, resolve } from 'node:path';
 import { getProperties } from 'properties-file';
+import { realPath } from '../../artifacts/files/paths.ts';
 import type { ArtifactHome } from '../../artifacts/locator.ts';
 import { StepwellError, explainFileError, located } from '../../errors.ts';
 import type { XmlElement } from '../definition.ts';
 import { childrenOf } from '../grammar.ts';
-import { type Sources, realPath } from '../sources.ts';
+import type { Sources } from '../sources.ts';
 import { parseXml } from '../xml.ts';
 import { is, isActive, isSpring, shortcutOf } from './grammar.ts';
 import { isAddress, pathOfResource } from './resources.ts';

@@ -3,7 +3,7 @@ import { extensionOf, readerFor } from '../../artifacts/formats/by-extension.ts'
 import { PRESETS } from '../../artifacts/formats/lines/pattern.ts';
 import { StepwellError } from '../../errors.ts';
 import type { Source } from '../recipe.ts';
-import { firstLines, headOf, textKindOf } from './head.ts';
+import { firstLines, headOf, needsEncoding } from './head.ts';
 import { filesOf, MOST_FILES } from './reading.ts';
 
 type Reader = Source['reader'];
@@ -15,7 +15,7 @@ const OTHER_SPREADSHEETS = ['xls', 'xlsb', 'ods', 'numbers'];
 async function guessEncoding(files: string[]): Promise<string | undefined> {
   for (const file of files) {
     const head = await headOf(file).catch(() => Buffer.alloc(0));
-    if (textKindOf(head) !== 'other') continue;
+    if (!needsEncoding(head)) continue;
     const start = Math.max(0, head.findIndex((byte) => byte > 0x7f) - 1000) & ~3;
     const { detect } = await import('chardet');
     const name = detect(head.subarray(start, start + (1 << 15)))?.toLowerCase();

@@ -19,11 +19,9 @@ export async function headOf(path: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** What a file's first bytes say of its encoding. Plain ASCII fits any, and a byte order mark settles it. */
-export function textKindOf(head: Buffer): 'settled' | 'utf-8' | 'other' {
-  if (markedEncoding(head)) return 'settled';
-  if (!isUtf8(head) || head.subarray(0, 100).includes(0)) return 'other';
-  return head.some((byte) => byte > 0x7f) ? 'utf-8' : 'settled';
+/** Whether a file's first bytes are in an encoding that has to be named: not UTF-8, and with no byte order mark. */
+export function needsEncoding(head: Buffer): boolean {
+  return !markedEncoding(head) && (!isUtf8(head) || head.subarray(0, 100).includes(0));
 }
 
 export async function firstLines(head: Buffer, encoding: string | undefined, count: number): Promise<string[]> {

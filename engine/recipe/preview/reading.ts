@@ -1,5 +1,4 @@
 import type { BuiltInContext } from '../../artifacts/built-in.ts';
-import { isUtf8Name } from '../../artifacts/files/encodings.ts';
 import type { FileReader } from '../../artifacts/files/file-reader.ts';
 import type { Layout } from '../../artifacts/formats/csv/layout.ts';
 import { DataError, explainFileError, messageOf, StepwellError } from '../../errors.ts';
@@ -11,7 +10,6 @@ import { inputFiles } from '../output.ts';
 import type { Source } from '../recipe.ts';
 import type { SampledFile, SampledRow } from '../views.ts';
 import { withContext } from './context.ts';
-import { headOf, textKindOf } from './head.ts';
 
 export const MOST_FILES = 100;
 const ROWS = 100;
@@ -105,13 +103,6 @@ function commonestNames(readings: FileReading[]): readonly string[] {
   return lists[votes.indexOf(Math.max(...votes))] ?? [];
 }
 
-/** A reader has one encoding, and any but UTF-8 would read a UTF-8 file without complaint, garbled. */
-async function markWrongEncoding({ settings: { encoding } }: Source, { facts }: FileReading): Promise<void> {
-  if (!encoding || isUtf8Name(encoding) || facts.problem || textKindOf(await headOf(facts.path)) !== 'utf-8') return;
-  const message = `${facts.path}: This file is UTF-8, and as ${encoding} its letters would be garbled. Read it as UTF-8, and save any files that are read with it as "CSV UTF-8".`;
-  facts.problem = { code: 'mixed-encodings', message };
-}
-
 async function readFiles(source: Source, paths: string[], context: BuiltInContext): Promise<Reading> {
   const readings: FileReading[] = [];
   for (const path of paths.slice(0, VOTERS)) readings.push(await readFile(source, path, [], context));
@@ -126,7 +117,6 @@ async function readFiles(source: Source, paths: string[], context: BuiltInContex
       facts.extra = columns?.names.filter((name) => common.indexOf(name) < 0) ?? [];
     }
   }
-  for (const reading of readings) await markWrongEncoding(source, reading);
   const count = (depth: number): number => readings.reduce((sum, one) => sum + Math.min(depth, one.entries.length), 0);
   let depth = 1;
   while (depth < ROWS && count(depth) < ROWS) depth++;

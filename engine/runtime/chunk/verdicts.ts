@@ -4,7 +4,7 @@ import { classifier } from './exception-classes.ts';
 
 export type Phase = 'read' | 'process' | 'write';
 
-export interface Fault {
+interface Fault {
   phase: Phase;
   error: unknown;
   /** How often this item, or for a write this chunk, has now failed. */

@@ -25,7 +25,11 @@ export const prune: Command<{ olderThan?: number; keep?: number; job?: string; d
   async run(session, _, { olderThan: before, ...options }) {
     const result = await session.call('prune', { before, ...options });
     const removed = `${counted(result.instances, 'instance')} with ${counted(result.executions, 'execution')}`;
+    const copies =
+      result.copies > 0
+        ? `, and ${counted(result.copies, 'unused copy', 'unused copies')} of packages or dropped files`
+        : '';
     const spared = result.spared > 0 ? ` Spared ${counted(result.spared, 'instance')}, running or resumable.` : '';
-    session.print(result, () => `${options.dryRun ? 'Would remove' : 'Removed'} ${removed}.${spared}`);
+    session.print(result, () => `${options.dryRun ? 'Would remove' : 'Removed'} ${removed}${copies}.${spared}`);
   },
 };

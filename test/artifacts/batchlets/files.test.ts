@@ -100,7 +100,19 @@ test.each([
 
 // The check alone, which only looks: were it broken, a test that ran the step would act on the real root.
 test.each(['/', '/*', '/*.csv', '/**/*.tmp', '/no-such-file.csv'])('%s is a root path', (path) => {
-  expect(() => refuseRoot(path)).toThrow(/root of a disk/);
+  expect(() => refuseRoot(path, path)).toThrow(/root of a disk/);
+});
+
+test('a file in a root is accepted if it was named there, and not if an empty parameter may have put it there', () => {
+  const check = (path, written) => () => refuseRoot(path, written);
+  for (const written of ['Z:\\x.csv', 'z:/x.csv', '\\\\server\\share\\x.csv', 'x.csv', './x.csv']) {
+    expect(check('/x.csv', written), written).not.toThrow();
+  }
+  for (const written of ['\\x.csv', '//x.csv', 'Z:\\\\x.csv', 'file:/x.csv']) {
+    expect(check('/x.csv', written), written).toThrow(/root of a disk/);
+  }
+  expect(check('/*.csv', 'Z:\\*.csv')).toThrow(/root of a disk/);
+  expect(check('/', 'Z:\\')).toThrow(/root of a disk/);
 });
 
 test('a taken name is replaced or numbered when the job says so, and one clash stops all', async () => {
