@@ -1,8 +1,8 @@
-import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { BuiltInReader, Preamble } from '../artifacts/built-in.ts';
 import type { Reject } from '../runtime/executions.ts';
 import { syncFolder } from '../storage/disk.ts';
+import { appendEntries, readEntries } from '../storage/shared-list.ts';
 import { stepFileName } from './commit-log.ts';
 
 function preamblePath(instanceFolder: string, step: string): string {
@@ -37,23 +37,13 @@ export class PreambleFile {
       const preamble = await this.reader?.preambleOf?.(file).catch(() => undefined);
       if (!preamble) continue;
       const path = preamblePath(this.instanceFolder, this.step);
-      fs.appendFileSync(path, `\n${JSON.stringify([file, preamble])}`, { mode: 0o600, flush: true });
+      appendEntries(path, [[file, preamble]]);
       syncFolder(dirname(path));
     }
   }
 }
 
-/** By input file. A later line stands for a later reading, and one that a crash cut short was never committed. */
+/** By input file. A later line stands for a later reading. */
 export function readPreambles(instanceFolder: string, step: string): Map<string, Preamble> {
-  const path = preamblePath(instanceFolder, step);
-  const lines = fs.existsSync(path) ? fs.readFileSync(path, 'utf8').split('\n') : [];
-  return new Map(
-    lines.flatMap((line): [string, Preamble][] => {
-      try {
-        return [JSON.parse(line)];
-      } catch {
-        return [];
-      }
-    }),
-  );
+  return new Map(readEntries<[string, Preamble]>(preamblePath(instanceFolder, step)));
 }

@@ -1,18 +1,11 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { emptyTally, type StepExecution, sumOf, type Tally } from '../runtime/executions.ts';
+import { type StepExecution, sumOf } from '../runtime/executions.ts';
 import { stampOf } from '../storage/fingerprint.ts';
 import { CommitLog, readInstance } from './commit-log.ts';
 import { lostPublication, publish, removeStaging } from './publishing.ts';
-import type { Commit, SavedStep } from './state.ts';
+import { type SavedStep, tallyFor } from './state.ts';
 import { decodeValue, readableJson } from './stored-value.ts';
-
-/** What a commit contributes to a step execution: its account always, its counts only if that execution made it. */
-export function tallyFor(stepExecutionId: number, commit: Commit | null | undefined): Tally {
-  if (!commit) return emptyTally();
-  const tally = structuredClone(commit.tally);
-  return commit.stepExecutionId === stepExecutionId ? tally : { ...tally, counts: emptyTally().counts };
-}
 
 function asCommitted(step: StepExecution, { state, commit, partitions: commits }: SavedStep): StepExecution {
   const partitions = Array.from({ length: state.partitions ?? 0 }, (_, index) => {

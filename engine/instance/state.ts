@@ -45,6 +45,13 @@ export function blankCommit(): Commit {
   return { stepExecutionId: 0, tally: emptyTally(), settings: '', ...nothing };
 }
 
+/** What a commit contributes to a step execution: its account always, its counts only if that execution made it. */
+export function tallyFor(stepExecutionId: number, commit: Commit | null | undefined): Tally {
+  if (!commit) return emptyTally();
+  const tally = structuredClone(commit.tally);
+  return commit.stepExecutionId === stepExecutionId ? tally : { ...tally, counts: emptyTally().counts };
+}
+
 export interface StepState {
   /** A digest of the built-ins' settings, as far as they are known before the step begins. */
   settings: string;

@@ -58,7 +58,7 @@ export function daysInMonth(year: number, month: number): number {
   return year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 29 : 28;
 }
 
-const two = (value: number): string => (value < 10 ? `0${value}` : String(value));
+export const twoDigits = (value: number): string => (value < 10 ? `0${value}` : String(value));
 
 function inUtc(moment: string, zone: string | undefined): string {
   const offset = zone && /([-+])(\d\d):?(\d\d)?/.exec(zone);
@@ -77,7 +77,7 @@ function canonical(
   const month = monthText.length <= 2 ? Number(monthText) : monthNumber(monthText);
   const day = Number(dayText ?? 1);
   if (year < 1 || month < 1 || month > 12 || day < 1 || day > daysInMonth(year, month)) return undefined;
-  const date = `${String(year).padStart(4, '0')}-${two(month)}-${two(day)}`;
+  const date = `${String(year).padStart(4, '0')}-${twoDigits(month)}-${twoDigits(day)}`;
   if (fields.hour === undefined) return date;
   const { meridiem } = fields;
   let hour = Number(fields.hour);
@@ -85,7 +85,7 @@ function canonical(
   const second = Number(fields.second ?? 0);
   if (hour > (meridiem ? 12 : 23) || minute > 59 || second > 59) return undefined;
   if (meridiem) hour = (hour % 12) + (/^p/i.test(meridiem) ? 12 : 0);
-  const moment = inUtc(`${date}T${two(hour)}:${two(minute)}:${two(second)}`, fields.zone);
+  const moment = inUtc(`${date}T${twoDigits(hour)}:${twoDigits(minute)}:${twoDigits(second)}`, fields.zone);
   const fraction = fields.fraction?.replace(/0+$/, '');
   if (moment.length !== 19) return undefined;
   return fraction ? `${moment}.${fraction.padEnd(3, '0')}` : moment;

@@ -2,16 +2,16 @@ import { workersOf } from '../artifacts/declared-files.ts';
 import type { PartitionAnalyzer, PartitionReducer } from '../artifacts/interfaces.ts';
 import { locate } from '../artifacts/locator.ts';
 import type { ArtifactRef, StepWork } from '../definition/model.ts';
-import { tallyFor } from '../instance/recovery.ts';
-import type { Commit } from '../instance/state.ts';
+import { type Commit, tallyFor } from '../instance/state.ts';
 import { decodeValue } from '../instance/stored-value.ts';
 import type { PartitionParent, Threads } from './branch.ts';
 import { higherExitCode } from './dialects.ts';
 import type { PartitionExecution } from './executions.ts';
+import { assembleOutputs, type FinishedWork } from './finished-work.ts';
 import type { Lane } from './lane.ts';
 import { type Plan, planPartitions } from './partition-plan.ts';
 import type { StepRecord } from './step-record.ts';
-import { assembleOutputs, type FinishedWork, type Work } from './work.ts';
+import type { Work } from './work.ts';
 
 /** A partitioned step as its own thread sees it: the plan, the analyzer and the reducer (rules P1 to P10). */
 export class PartitionedWork implements Work {

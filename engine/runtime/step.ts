@@ -5,11 +5,12 @@ import { type Commit, commitsOf, hasRows, type SavedStep } from '../instance/sta
 import { decodeValue, readableJson } from '../instance/stored-value.ts';
 import type { Branch, StepPast } from './branch.ts';
 import { type BatchStatus, type StepExecution, sumOf, type Tally } from './executions.ts';
+import { assembleOutputs } from './finished-work.ts';
 import { Lane } from './lane.ts';
 import { PartitionedWork } from './partitioned-work.ts';
 import { StepRecord } from './step-record.ts';
 import { ended, failedBy, type Outcome } from './transitions.ts';
-import { assembleOutputs, prepareWork, type Work } from './work.ts';
+import { prepareWork, type Work } from './work.ts';
 
 function outcomeOf(step: StepExecution): Outcome {
   const outcome = { exitStatus: step.exitStatus ?? step.status, failed: step.status === 'FAILED', steps: [step] };

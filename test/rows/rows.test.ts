@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Columns } from '../../engine/rows/columns.ts';
 import { MAX_PRINTED_NUMBER, numberText, printNumber } from '../../engine/rows/computed-row.ts';
-import { rowOf, ValueRow } from '../../engine/rows/value-row.ts';
+import { rowOf } from '../../engine/rows/items.ts';
+import { ValueRow } from '../../engine/rows/value-row.ts';
 
 test.each([
   ['007', '007', 'text'],

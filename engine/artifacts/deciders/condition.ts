@@ -2,7 +2,7 @@ import { compileText } from '../../formula/compiler/compiler.ts';
 import { prepare } from '../../formula/prepare.ts';
 import { parseFormula } from '../../formula/syntax/parser.ts';
 import { formulaError, type Node } from '../../formula/syntax/tree.ts';
-import { rowOf } from '../../rows/value-row.ts';
+import { rowOf } from '../../rows/items.ts';
 import type { BuiltInContext } from '../built-in.ts';
 import type { Decider, FinishedStep } from '../interfaces.ts';
 

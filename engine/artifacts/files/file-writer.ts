@@ -1,7 +1,7 @@
 import { DataError, StepwellError } from '../../errors.ts';
 import type { Columns } from '../../rows/columns.ts';
+import { rowOf } from '../../rows/items.ts';
 import { isRow, type Row } from '../../rows/row.ts';
-import { rowOf } from '../../rows/value-row.ts';
 import type { BuiltInContext, BuiltInWriter, Publication, WriterCheckpoint } from '../built-in.ts';
 import { Alignment } from './alignment.ts';
 import type { OutputBuffer } from './output-buffer.ts';

@@ -6,8 +6,8 @@ import { parseFormula, parseSelect } from '../../formula/syntax/parser.ts';
 import { type Node, nodesOf } from '../../formula/syntax/tree.ts';
 import { ByteRow } from '../../rows/byte-row.ts';
 import { columnKey, Columns } from '../../rows/columns.ts';
+import { rowOf } from '../../rows/items.ts';
 import type { Row } from '../../rows/row.ts';
-import { rowOf } from '../../rows/value-row.ts';
 import type { BuiltInContext, BuiltInProcessor } from '../built-in.ts';
 import { compilePlan, formulasOf, type Plan, type Rules } from './transform-plan.ts';
 

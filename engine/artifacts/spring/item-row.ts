@@ -1,6 +1,6 @@
 import type { CellKind, Columns } from '../../rows/columns.ts';
+import { rowOf } from '../../rows/items.ts';
 import { type Origin, Row } from '../../rows/row.ts';
-import { rowOf } from '../../rows/value-row.ts';
 
 /** The item that a mapper made of a line. It reaches users' code as it is, and a reject still knows its line. */
 export class ItemRow extends Row {

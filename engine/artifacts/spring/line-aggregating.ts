@@ -1,8 +1,8 @@
 import { ConversionError, StepwellError } from '../../errors.ts';
 import { Columns } from '../../rows/columns.ts';
 import { ComputedRow, type Projection } from '../../rows/computed-row.ts';
+import { rowOf } from '../../rows/items.ts';
 import type { Row } from '../../rows/row.ts';
-import { rowOf } from '../../rows/value-row.ts';
 import { didYouMean } from '../../suggestion.ts';
 import type { Awaitable } from '../interfaces.ts';
 import type { FieldExtractor, LineAggregator } from './interfaces.ts';

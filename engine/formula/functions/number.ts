@@ -1,4 +1,5 @@
 import { ConversionError } from '../../errors.ts';
+import { MAX_DIGITS } from '../../rows/numbers.ts';
 import {
   AWAY,
   type Decimal,
@@ -13,7 +14,6 @@ import {
   TOWARD_ZERO,
   UP,
 } from '../values/decimal.ts';
-import { MAX_DIGITS } from '../../rows/numbers.ts';
 import { Cell, limitedText, TextReader } from '../values/value.ts';
 import type { Library } from './library.ts';
 

@@ -1,5 +1,5 @@
 import { ConversionError } from '../../errors.ts';
-import { daysInMonth } from '../../rows/dates.ts';
+import { daysInMonth, twoDigits } from '../../rows/dates.ts';
 
 export const SECONDS_IN_DAY = 86_400;
 const DAYS_BEFORE_MONTH = [0, 0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
@@ -16,8 +16,6 @@ const LAST_SERIAL = daysBefore(10_000, 1) - 1;
 function outOfCalendar(): ConversionError {
   return new ConversionError('The date falls outside the years 1 to 9999.');
 }
-
-const twoDigits = (value: number): string => (value < 10 ? `0${value}` : String(value));
 
 /** A date on the wall calendar, perhaps with a time of day. It has no time zone, so every day has 24 hours. */
 export class Moment {

@@ -2,7 +2,7 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Columns } from '../../../../engine/rows/columns.ts';
-import { rowOf } from '../../../../engine/rows/value-row.ts';
+import { rowOf } from '../../../../engine/rows/items.ts';
 import { harness } from '../../harness.ts';
 
 /** The output of a copy, which must be the same from scanned rows as from a user's objects. */

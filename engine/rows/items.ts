@@ -1,0 +1,93 @@
+import { ConversionError } from '../errors.ts';
+import { type CellKind, Columns } from './columns.ts';
+import { plainNumber } from './numbers.ts';
+import { Row } from './row.ts';
+import { ValueRow } from './value-row.ts';
+
+// From a user's item to a row. The way back is in `objects.ts`.
+
+const MAX_NESTING = 200;
+const MAX_SHAPES = 1000;
+
+/** Like `JSON.stringify`, but a BigInt keeps its digits, and Maps and Sets their contents. */
+function jsonOf(value: unknown, depth: number): string {
+  if (typeof value === 'bigint') return String(value);
+  if (typeof value !== 'object' || value === null || 'toJSON' in value) return JSON.stringify(value) ?? 'null';
+  if (depth > MAX_NESTING) {
+    throw new ConversionError(
+      `The item holds itself, or is nested more than ${MAX_NESTING} deep. Return a flatter one.`,
+    );
+  }
+  if (Array.isArray(value) || value instanceof Set) {
+    return `[${Array.from(value, (member) => jsonOf(member, depth + 1)).join(',')}]`;
+  }
+  const members = (value instanceof Map ? [...value] : Object.entries(value))
+    .filter(([, member]) => member !== undefined)
+    .map(([key, member]) => `${JSON.stringify(String(key))}:${jsonOf(member, depth + 1)}`);
+  return `{${members.join(',')}}`;
+}
+
+function cellOfObject(value: object): [string, CellKind] {
+  if (value instanceof Date) {
+    if (Number.isNaN(value.getTime())) throw new ConversionError('The item holds an invalid Date.');
+    const text = value
+      .toISOString()
+      .replace(/(T00:00:00)?(\.000)?Z$/, (end, _, whole) => (whole ? '' : end.slice(0, -1)));
+    return [text, text.includes('T') ? 'datetime' : 'date'];
+  }
+  // Decimal libraries, URLs and Temporal values say how they are written.
+  const written: unknown = 'toJSON' in value && typeof value.toJSON === 'function' ? value.toJSON() : value;
+  return typeof written === 'string' ? [written, 'text'] : [jsonOf(written, 0), 'json'];
+}
+
+/** Turns `cells`, a list of its own, into texts in place. */
+function rowOfValues(columns: Columns, cells: unknown[]): Row {
+  let kinds: CellKind[] | undefined;
+  for (let index = 0; index < cells.length; index++) {
+    const value = cells[index];
+    if (typeof value === 'string') continue;
+    // oxlint-disable-next-line unicorn/no-new-array -- sized once, on the hot path
+    kinds ??= new Array<CellKind>(cells.length);
+    if (typeof value === 'number') {
+      cells[index] = plainNumber(value);
+      kinds[index] = Number.isFinite(value) ? 'number' : 'text';
+    } else if (typeof value === 'bigint' || typeof value === 'boolean') {
+      cells[index] = String(value);
+      kinds[index] = typeof value === 'bigint' ? 'number' : 'boolean';
+    } else {
+      [cells[index], kinds[index]] = typeof value === 'object' && value !== null ? cellOfObject(value) : ['', 'null'];
+    }
+  }
+  return new ValueRow(columns, cells as string[], null, kinds);
+}
+
+const shapes = new Map<string, Columns>();
+let lastShape = new Columns([]);
+
+function columnsOf(names: readonly string[]): Columns {
+  const known = lastShape.names;
+  let same = known.length === names.length;
+  for (let index = 0; same && index < names.length; index++) same = known[index] === names[index];
+  if (same) return lastShape;
+  if (shapes.size >= MAX_SHAPES) shapes.clear();
+  const key = JSON.stringify(names);
+  lastShape = shapes.get(key) ?? new Columns(names);
+  shapes.set(key, lastShape);
+  return lastShape;
+}
+
+/**
+ * A `Row` as it is, or a user's item as one. An array's columns are `column1`, `column2`..., and a lone value's is
+ * `value`. A Date is written in UTC.
+ */
+export function rowOf(item: unknown): Row {
+  if (item instanceof Row) return item;
+  if (typeof item !== 'object' || item === null || item instanceof Date) {
+    return rowOfValues(columnsOf(['value']), [item]);
+  }
+  if (Array.isArray(item)) {
+    return rowOfValues(columnsOf(Array.from(item, (_, index) => `column${index + 1}`)), [...item]);
+  }
+  if (item instanceof Map) return rowOfValues(columnsOf(Array.from(item.keys(), String)), [...item.values()]);
+  return rowOfValues(columnsOf(Object.keys(item)), Object.values(item));
+}
