@@ -52,8 +52,8 @@ export const duckColumns = (types) => `columns = ${JSON.stringify(types).replace
 export const allText = (names) => Object.fromEntries(names.map((name) => [name, 'VARCHAR']));
 
 /** Told its dialect and columns, DuckDB need not sniff. */
-export const duckCsv = (input, types) =>
-  `read_csv('${input}', auto_detect = false, header = true, delim = ',', quote = '"', escape = '"', ${duckColumns(types)})`;
+export const duckCsv = (input, types, more = '') =>
+  `read_csv('${input}', auto_detect = false, header = true, delim = ',', quote = '"', escape = '"', ${duckColumns(types)}${more})`;
 
 function python(name, workload, modules) {
   const library = name.toLowerCase();

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { allText, duckCsv, duckdb, FIXTURES, miller, pandas, polars, stepwell } from '../contenders.mjs';
+import { allText, duckCsv, duckdb, duckdbRunning, FIXTURES, miller, pandas, polars, stepwell } from '../contenders.mjs';
 import * as inputs from '../inputs.mjs';
 import { INTERFACES, killedAndResumed } from '../interfaces.mjs';
 import { artifact, chunkJob, mapper, ORDERS, PRICED, PRICED_COLUMNS, reader, transform } from '../jobs.mjs';
@@ -9,7 +9,7 @@ const SERIAL = join(FIXTURES, 'orders.xml');
 const PARALLEL = join(FIXTURES, 'orders-parallel.xml');
 
 /** DuckDB converts only the columns that it computes with. */
-const ordersIn = (input, types) => duckCsv(input, { ...allText(inputs.ORDER_COLUMNS), ...types });
+const ordersIn = (input, types, more) => duckCsv(input, { ...allText(inputs.ORDER_COLUMNS), ...types }, more);
 const NUMBERS = { qty: 'INTEGER', price: 'DECIMAL(12, 2)' };
 
 const duckOrders = duckdb((input) => `SELECT ${PRICED} FROM ${ordersIn(input, NUMBERS)} WHERE status != 'cancelled'`);
@@ -140,13 +140,21 @@ export const csv = [
   {
     name: '5% rejects',
     input: inputs.flawed,
-    // Stepwell keeps each bad row with its line and reason, and Spring Batch with its reason. The others drop it.
+    // Stepwell keeps each bad row with its line and reason, and Spring Batch with its reason. The others drop it, unless named.
     contenders: [
       parallel({ process: ORDERS }),
       duckdb((input) => {
         const rows = `SELECT * REPLACE (try_cast(qty AS INTEGER) AS qty) FROM ${ordersIn(input, { price: NUMBERS.price })}`;
         return `SELECT ${PRICED} FROM (${rows}) WHERE status != 'cancelled' AND qty IS NOT NULL`;
       }),
+      {
+        ...duckdbRunning(({ input, output, folder }) => {
+          const rows = ordersIn(input, NUMBERS, ', store_rejects = true');
+          const kept = `COPY (SELECT ${PRICED} FROM ${rows} WHERE status != 'cancelled') TO '${output}'`;
+          return `${kept}; COPY (SELECT line, error_message, csv_line FROM reject_errors) TO '${folder}/rejects.csv'`;
+        }),
+        name: 'DuckDB, keeping its rejects',
+      },
       polars('rejects'),
       springOneLineOrders({ skips: true }),
     ],
