@@ -33,6 +33,11 @@ export function namesFound(line: Line, expected: readonly string[]): number {
   return expected.filter((name) => keys.has(columnKey(name))).length;
 }
 
+/** Whether the line has all the expected names, and is no lone title, so that no line below it need be looked at. */
+export function isSurelyHeader(line: Line, expected: readonly string[]): boolean {
+  return expected.length > 0 && namesFound(line, expected) === expected.length && filled(line) > 1;
+}
+
 function headerByNames(lines: readonly Line[], expected: readonly string[]): number {
   let header = -1;
   let best = 0;
@@ -45,7 +50,7 @@ function headerByNames(lines: readonly Line[], expected: readonly string[]): num
       width > widestAbove || (found > 1 && found > best + 1) || (found > 1 && found === expected.length);
     const underLoneName = found === best && header >= 0 && filled(lines[header]) === 1 && width > widestAbove;
     if ((found > best && plausible) || underLoneName) [header, best] = [index, found];
-    if (best === expected.length && filled(lines[header]) > 1) break;
+    if (header === index && isSurelyHeader(line, expected)) break;
     widestAbove = Math.max(widestAbove, width);
   }
   return header;

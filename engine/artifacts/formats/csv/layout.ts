@@ -6,6 +6,7 @@ import {
   columnNames,
   type HeaderChoice,
   isBlank,
+  isSurelyHeader,
   MAX_TITLE_LINES,
   namesFound,
   unclearHeader,
@@ -33,6 +34,7 @@ export interface Layout {
 
 const HEAD_SIZE = 1 << 16;
 const FIRST_SAMPLE = 100;
+const ROWS_TO_JUDGE = 20;
 const YEAR_LAST = /[-./] ?\d\d?[-./] ?\d\d(?<=\b\d\d?[-./] ?\d\d?[-./] ?\d\d)/;
 // Where two fit equally well, the rarer character is the separator and the commoner one is text.
 const DELIMITERS = ['\t', ';', '|', ','];
@@ -133,7 +135,10 @@ function readAs(head: Head, delimiter: string, file: InputFile, settings: CsvRea
     quote: spelledOut(settings.quote),
     comment: settings.comment ?? '',
   };
-  const lines = scanLines(head, dialect, MAX_TITLE_LINES + 10);
+  let lines = scanLines(head, dialect, 1 + ROWS_TO_JUDGE);
+  if (!isSurelyHeader(lines[0]?.cells ?? [], settings.columns ? [] : file.expectedColumns)) {
+    lines = scanLines(head, dialect, MAX_TITLE_LINES + 10);
+  }
   const cells = lines.map((line) => line.cells);
   const first = cells.findIndex((line) => !isBlank(line));
   if (first < 0 || !hasHeader(settings) || settings.skipLines !== undefined)
@@ -145,7 +150,7 @@ function readAs(head: Head, delimiter: string, file: InputFile, settings: CsvRea
 /** How well a separator explains the head: the first difference decides. */
 function merit({ lines, header }: Reading, expected: readonly string[], givenNames: number): number[] {
   const { cells = [], flawed = true } = lines[header.index] ?? {};
-  const rows = lines.slice(header.index + 1, header.index + 21).filter((line) => !isBlank(line.cells));
+  const rows = lines.slice(header.index + 1, header.index + 1 + ROWS_TO_JUDGE).filter((line) => !isBlank(line.cells));
   const fitting = rows.filter((row) => row.cells.length === cells.length && !row.flawed).length;
   const splits = cells.length > 1;
   return [
