@@ -10,7 +10,7 @@ const BUILT = join(PROJECT, 'target/built');
 const CLASS_PATH = ['target/classes', 'target/dependency/*'].map((part) => join(PROJECT, part)).join(delimiter);
 
 /** The workload "commit intervals" shows the choice. */
-const BEST_INTERVAL = 10_000;
+const BEST_INTERVAL = 1000;
 
 function isBuilt() {
   const builtAt = fs.statSync(BUILT, { throwIfNoEntry: false })?.mtimeMs ?? 0;
