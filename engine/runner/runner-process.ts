@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
+import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { installedFile } from '../installation.ts';
@@ -45,6 +46,7 @@ class RunnerProcess implements Runner {
       // Windows sends Ctrl-C to all that share a console, so there it gets a hidden one instead.
       ...(process.platform === 'win32' ? { windowsHide: true } : { detached: true }),
     });
+    this.holdHost('unref');
     const closed = new Promise((resolve) => this.child.on('close', resolve));
     this.gone = once(this.child, 'exit').then(
       () => {
@@ -57,6 +59,7 @@ class RunnerProcess implements Runner {
 
   async run(assignment: Assignment, recorder: Recorder, onOutput: (line: string) => void): Promise<RunnerEnd> {
     const { child } = this;
+    this.holdHost('ref');
     const log = (line: string): void => {
       if (/heap out of memory|out of memory: /i.test(line)) this.cause ??= failure('out-of-memory', OUT_OF_MEMORY);
       onOutput(line);
@@ -83,8 +86,7 @@ class RunnerProcess implements Runner {
     }
     await over;
     for (const pass of lastLines) pass();
-    child.unref();
-    child.channel?.unref();
+    this.holdHost('unref');
     for (const stream of child.stdio ?? []) stream?.destroy();
     removeSocket(assignment.runnerSocket);
     if (outcome) return { ...outcome, died: false };
@@ -102,6 +104,12 @@ class RunnerProcess implements Runner {
     // Windows soon gives a dead runner's id to another process, which `child.kill` cannot hit.
     if (process.platform === 'win32') this.child.kill('SIGKILL');
     else if (this.child.pid !== undefined) endProcessGroup(this.child.pid);
+  }
+
+  /** Only a runner at work keeps its host alive. */
+  private holdHost(how: 'ref' | 'unref'): void {
+    const { child } = this;
+    for (const handle of [child, child.channel, ...((child.stdio ?? []) as (Socket | null)[])]) handle?.[how]();
   }
 }
 

@@ -39,7 +39,7 @@ export abstract class Embedded {
     input: Input<Name>,
     exceptions: Exceptions = {},
   ): Promise<Output<Name>> {
-    const connection = await this.connect();
+    const connection = await this.connect({ toRun: name === 'launch' || name === 'restart' });
     try {
       return await connection.call(name, input);
     } catch (error) {
@@ -50,13 +50,16 @@ export abstract class Embedded {
     }
   }
 
-  private connect(): Promise<Connection> {
+  private connect({ toRun = false } = {}): Promise<Connection> {
     // Users' artifacts import this entry too, and must not pay for loading a host.
-    return (this.connection ??= import('../server/connection.ts')
-      .then(({ connect }) => connect(this.options.workspace))
-      .catch((error: unknown) => {
-        this.connection = undefined;
-        throw error;
-      }));
+    const open = async (): Promise<Connection> => {
+      // A runner takes as long to start as the host does to load.
+      const runner = toRun ? (await import('../../engine/runner/runner-process.ts')).forkRunner() : undefined;
+      return (await import('../server/connection.ts')).connect(this.options.workspace, { runner });
+    };
+    return (this.connection ??= open().catch((error: unknown) => {
+      this.connection = undefined;
+      throw error;
+    }));
   }
 }
