@@ -39,8 +39,8 @@ export async function runStep(branch: Branch, step: Step, before: Outcome): Prom
 }
 
 /** What a step takes along when it begins anew. What artifacts made of rows that are now read again goes with them. */
-function keptState(saved: SavedStep | undefined, rerun: boolean): Partial<Commit> {
-  if (!saved?.commit) return {};
+function keptState(saved: SavedStep, rerun: boolean): Partial<Commit> {
+  if (!saved.commit) return {};
   const { userData, executionContext } = saved.commit;
   return rerun ? { userData } : hasRows(saved) ? {} : { userData, executionContext };
 }
@@ -58,11 +58,16 @@ class StepRun {
     const rerun = past.ranInThisExecution || past.executions.at(-1)?.status === 'COMPLETED';
     const record = new StepRecord(branch, step, past.saved);
     // Dropped first: once the host knows of a new execution, a crash would make the old checkpoints look current.
-    if (!past.saved || rerun || branch.assignment.startOver.includes(step.id)) {
+    if (past.saved && (rerun || branch.assignment.startOver.includes(step.id))) {
       await record.begin(keptState(past.saved, rerun));
     }
     const startTime = Date.now();
-    return new StepRun(branch, step, record, await branch.registrar.stepStarted(step.id, startTime), startTime);
+    // With nothing to drop, the host and this process sync their records side by side.
+    const [stepExecutionId] = await Promise.all([
+      branch.registrar.stepStarted(step.id, startTime),
+      past.saved ?? record.begin({}),
+    ]);
+    return new StepRun(branch, step, record, stepExecutionId, startTime);
   }
 
   private constructor(branch: Branch, step: Step, record: StepRecord, stepExecutionId: number, startTime: number) {
