@@ -12,7 +12,7 @@ import { join, resolve } from 'node:path';
 //   mostRows     left out above this many rows, for which it would need minutes or many gigabytes
 //   exact        it must give the first contender's very bytes, not only the same cells
 
-export const ROOT = resolve(import.meta.dirname, '../..');
+const ROOT = resolve(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
 export const FIXTURES = join(ROOT, 'test/fixtures/orders');
 export const PYTHON = process.env.BENCH_PYTHON ?? 'python3';

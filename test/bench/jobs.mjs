@@ -8,7 +8,7 @@ export function artifact(role, ref, properties = {}) {
 }
 
 export const INPUT = "#{jobParameters['input']}";
-export const OUTPUT = "#{jobParameters['output']}";
+const OUTPUT = "#{jobParameters['output']}";
 
 export const reader = (ref, more) => artifact('reader', ref, { path: INPUT, ...more });
 export const writer = (ref, more) => artifact('writer', ref, { path: OUTPUT, ...more });
