@@ -25,6 +25,16 @@ export async function lostPublication(publications: readonly Publication[]): Pro
   return undefined;
 }
 
+/** The files that an unfinished intent has already replaced: the step failed between a rename and the record of it. */
+export async function replacedUnrecorded({ publications = [], published }: StepState): Promise<string[]> {
+  const targets: string[] = [];
+  for (const publication of published ? [] : publications) {
+    const { path, target } = publication;
+    if (!fs.existsSync(path) && (await isComplete(publication, target))) targets.push(target);
+  }
+  return targets;
+}
+
 export function checkDistinctTargets(publications: readonly Publication[]): void {
   const targets = new Set<string>();
   for (const { target } of publications) {

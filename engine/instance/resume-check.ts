@@ -6,7 +6,7 @@ import { Refusal } from '../errors.ts';
 import type { StepExecution } from '../runtime/executions.ts';
 import { readInstance } from './commit-log.ts';
 import { hasChanged } from './files.ts';
-import { holdsStaged, lostPublication } from './publishing.ts';
+import { holdsStaged, lostPublication, replacedUnrecorded } from './publishing.ts';
 import { hasLostRejects } from './rejects.ts';
 import { commitsOf, hasRows, inputsOf, type InstanceState, type SavedStep, stagedOf } from './state.ts';
 
@@ -27,14 +27,21 @@ export interface ResumeVerdict {
 
 const FRESH_RUN = 'start a fresh run (Run again, or --again)';
 
-async function checkFinishedStep(step: string, saved: SavedStep, { files }: InstanceState): Promise<void> {
+async function isOwnReplacement(path: string, { steps }: InstanceState): Promise<boolean> {
+  for (const { state } of steps.values()) {
+    if ((await replacedUnrecorded(state)).includes(path)) return true;
+  }
+  return false;
+}
+
+async function checkFinishedStep(step: string, saved: SavedStep, instance: InstanceState): Promise<void> {
   const used = [
     ...inputsOf(saved).map(({ path }) => ({ path, verb: 'read' })),
     ...(saved.state.publications ?? []).map(({ target }) => ({ path: target, verb: 'wrote' })),
   ];
   for (const { path, verb } of used) {
-    const left = files.get(path);
-    if (left && (await hasChanged(left))) {
+    const left = instance.files.get(path);
+    if (left && (await hasChanged(left)) && !(await isOwnReplacement(path, instance))) {
       throw new Refusal(
         'file-changed',
         `This file has changed since step "${step}" ${verb} it and completed, so resuming would mix old and new data. ` +
@@ -72,6 +79,12 @@ async function obstacleTo(saved: SavedStep, settings: string, notes: string[]): 
   return undefined;
 }
 
+async function isIrreversible(saved: SavedStep): Promise<boolean> {
+  if (saved.state.effects === 'written' || commitsOf(saved).some((commit) => commit.sideEffects)) return true;
+  const replaced = await replacedUnrecorded(saved.state);
+  return inputsOf(saved).some(({ path }) => replaced.includes(path));
+}
+
 // Starting over would throw the work away and then fail, when the drive may only be unplugged.
 function missingInput(path: string): Refusal {
   const message = `The run had read part of this file, and it is gone. Put it back and resume, or ${FRESH_RUN}.`;
@@ -104,7 +117,7 @@ export async function checkResume(resume: Resume): Promise<ResumeVerdict> {
         ? "the workspace's file of its rejected rows is missing or cut short"
         : await obstacleTo(saved, settings, verdict.notes);
     if (!obstacle) continue;
-    if (hasWork && (saved.state.effects === 'written' || commitsOf(saved).some((commit) => commit.sideEffects))) {
+    if (hasWork && (await isIrreversible(saved))) {
       throw new Refusal(
         'cannot-resume',
         `Step "${step.id}" cannot resume: ${obstacle}, and what the step has already written cannot be taken back. ` +

@@ -70,6 +70,35 @@ test('a full disk fails the run, and a target in use fails it before any row or 
   }
 });
 
+// Windows does not sync folders.
+describe.skipIf(ON_WINDOWS)('a step that fails between its rename and the record of it', () => {
+  async function failAfterRename(name, target) {
+    const trial = await trialOf(name);
+    await trial.runWatched({});
+    const calls = trial.calls();
+    const before = calls.slice(0, calls.lastIndexOf(`rename data/${target}`));
+    await trial.finishRound();
+    const at = before.filter((call) => call === 'sync data').length + 1;
+    expect((await trial.runWatched({ trap: { code: 'EIO', calls: '^sync data$', at } })).status).toBe('FAILED');
+    return trial;
+  }
+
+  test('resumes, though an earlier step wrote the same file', async () => {
+    const trial = await failAfterRename('workbook', 'out.xlsx');
+    const { steps } = await trial.finishRound();
+    expect(steps.map(({ name, counts }) => [name, counts.read])).toEqual([['b', 0]]);
+  });
+
+  test('does not start over on an input that it has replaced', async () => {
+    const trial = await failAfterRename('in place', 'in.csv');
+    const definition = trial.box.read('j.xml');
+    trial.box.write('j.xml', definition.replace('n * 2', 'n * 3'));
+    await expect(trial.asHost(trial.launch)).rejects.toMatchObject({ code: 'cannot-resume' });
+    trial.box.write('j.xml', definition);
+    await trial.finishRound();
+  });
+});
+
 describe('an input that changes while it is read fails the step, and the old output stays', () => {
   const input = `id\n${'1234567\n'.repeat(400_000)}`;
   test.each([
