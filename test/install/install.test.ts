@@ -39,7 +39,8 @@ await operator.close();`;
 async function shell(box, line, cwd = box.path('project')) {
   // `npm test` tells its children where the checkout is.
   const inherited = Object.entries(process.env).filter(([name]) => !/^npm_(config_local_prefix|package)/i.test(name));
-  const env = { ...Object.fromEntries(inherited), STEPWELL_HOME: box.workspace };
+  const own = { STEPWELL_HOME: box.workspace, NODE_EXTRA_CA_CERTS: process.env.REGISTRY_CA_CERTS };
+  const env = { ...Object.fromEntries(inherited), ...own };
   return (await promisify(exec)(line, { cwd, env }).catch((error) => expect.fail(error.message + error.stdout))).stdout;
 }
 
