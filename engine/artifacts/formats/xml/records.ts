@@ -99,8 +99,10 @@ export class XmlRecords implements XmlHandler {
     if (plan.role === 'beside') return void this.found.push('other element');
     if (plan.role === 'record') {
       this.texts = this.names.map(() => '');
-      this.line = this.parser.line;
-      this.recordStart = this.sourceStart + this.source.lastIndexOf('<', this.parser.position - this.sourceStart - 1);
+      const tagEnd = this.parser.position - this.sourceStart;
+      const tagStart = this.source.lastIndexOf('<', tagEnd - 1);
+      this.line = this.parser.line - (this.source.slice(tagStart, tagEnd).match(/\r\n?|\n/g)?.length ?? 0);
+      this.recordStart = this.sourceStart + tagStart;
     }
     plan.text = '';
     plan.keepSpace = attributes['xml:space'] === 'preserve';

@@ -59,6 +59,11 @@ describe('xmlReader', () => {
     expect(rows[1].toObject().tag).toEqual(['b', 'c']);
   });
 
+  test("a record's line is that on which its start tag opens", async () => {
+    const { rows } = await read('<r>\n<o\n a="1"\r\n b="2"><!-- --></o>\n<o\n a="3"/>\n<o a="4"/></r>');
+    expect(rows.map((row) => row.origin().line)).toEqual([2, 5, 7]);
+  });
+
   test('a reject has its line and its XML, wherever the blocks end', async () => {
     const records = Array.from({ length: 3000 }, (_, at) => `<o k="é">\r\n<n>😀${'x'.repeat(at % 90)}</n></o>`);
     const { rejects } = await read(`<r>\n${records.join('\n')}</r>`, { types: 'n integer' });
