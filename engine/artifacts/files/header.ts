@@ -9,6 +9,7 @@ type Line = readonly string[];
 
 /** The most lines that may stand above a header. */
 export const MAX_TITLE_LINES = 100;
+const MAX_WIDE_TITLES = 15;
 
 function filled(line: Line): number {
   return line.filter((cell) => cell.trim() !== '').length;
@@ -89,6 +90,24 @@ function headerByShape(lines: readonly Line[], first: number): { index: number; 
   return undefined;
 }
 
+/** A line of words after a blank one, over numbers or dates in a column that has only words in all lines above it. */
+function headerUnderWideTitles(lines: readonly Line[], first: number): number | undefined {
+  const above: Line[] = [];
+  for (let index = first; index < Math.min(lines.length - 1, first + MAX_WIDE_TITLES); index++) {
+    const line = lines[index];
+    if (isBlank(line)) continue;
+    const isSetOff = above.length > 0 && isBlank(lines[index - 1]) && !isBlank(lines[index + 1]);
+    if (isSetOff && filled(line) > 1 && !line.some(isValue) && namesFound(line, above[0]) === 0) {
+      const rows = lines.slice(index + 1, index + 11).filter((row) => !isBlank(row));
+      const turnsToValues = (_: string, cell: number): boolean =>
+        rows.every((row) => isValue(row[cell] ?? '')) && !above.some((title) => isValue(title[cell] ?? ''));
+      if (line.some(turnsToValues)) return index;
+    }
+    above.push(line);
+  }
+  return undefined;
+}
+
 export interface HeaderChoice {
   /** Which of the lines is the header; -1 if all are blank. */
   index: number;
@@ -103,7 +122,9 @@ export function chooseHeader(lines: readonly Line[], expected: readonly string[]
   const named = expected.length > 0 ? headerByNames(lines, expected) : -1;
   if (named >= 0) return { index: named };
   const shaped = headerByShape(lines, first);
-  return shaped?.sure ? { index: shaped.index } : { index: first, rival: shaped?.index };
+  return shaped?.sure
+    ? { index: shaped.index }
+    : { index: first, rival: shaped?.index ?? headerUnderWideTitles(lines, first) };
 }
 
 /** For a choice that has a rival. `remedy` names the reader's properties that settle it. */

@@ -151,3 +151,16 @@ test("a user's code gets a plain object, whatever the names", async () => {
     ['é b', 'Zoë'],
   ]);
 });
+
+test('titles as wide as the table are not taken for its header', async () => {
+  const content = 'Exported by;Ann\nOn;2026-01-05\n\nid;amt\n1;2\n2;3\n';
+  expect(await failureOf(read(content))).toMatch(/line 1: .* header on line 4\. .*skipLines to 0 .* or to 3/);
+  expect((await read(content, { skipLines: '3' })).texts).toHaveLength(2);
+});
+
+test.each([
+  ['a row of words', 'name;score\nAnn;1\n\nBob;absent\nCy;3\nDi;4\n', 4],
+  ['double spacing', 'name;score\n\nAnn;absent\n\nBob;3\n\nCy;4\n', 3],
+])('a blank line before %s makes no second header', async (_, content, rows) => {
+  expect((await read(content)).texts).toHaveLength(rows);
+});
