@@ -11,7 +11,7 @@ import { sameStamp, stampOf } from '../storage/fingerprint.ts';
 import { didYouMean } from '../suggestion.ts';
 import { fixedText } from './compiler/compiler.ts';
 import type { Environment } from './environment.ts';
-import { KeyIndex, Lookup } from './lookup.ts';
+import { KeyIndex, Lookup, LookupValues } from './lookup.ts';
 import { formulaError, type Node, nodesOf } from './syntax/tree.ts';
 import { Cell, TextReader } from './values/value.ts';
 
@@ -52,7 +52,7 @@ class LookupFile {
   readonly properties: Properties;
   inputs: InputState[] | undefined;
   private readonly keys = new Map<string, { column: NamedColumn; index: KeyIndex }>();
-  private readonly values = new Map<string, { column: NamedColumn; cells: Cell[] }>();
+  private readonly values = new Map<string, { column: NamedColumn; cells: LookupValues }>();
 
   /** Takes those of the properties that its format has. */
   constructor(name: string, properties: Properties) {
@@ -67,7 +67,8 @@ class LookupFile {
   want({ parts }: Node, key: string, value: string): Lookup {
     const { path, keys, values } = this;
     if (!keys.has(key)) keys.set(key, { column: new NamedColumn(path, key, parts[1]), index: new KeyIndex(path, key) });
-    if (!values.has(value)) values.set(value, { column: new NamedColumn(path, value, parts[3]), cells: [] });
+    if (!values.has(value))
+      values.set(value, { column: new NamedColumn(path, value, parts[3]), cells: new LookupValues() });
     return new Lookup(keys.get(key)!.index, values.get(value)!.cells);
   }
 
@@ -104,7 +105,7 @@ class LookupFile {
         throw new StepwellError('lookup-too-large', message, { place: { file: this.path } });
       }
       for (const { column, index } of keys) index.add(column.cell(row), number, row);
-      for (const { column, cells } of values) cells.push(column.cell(row));
+      for (const { column, cells } of values) cells.add(column.cell(row));
       reader.mark();
     }
   }

@@ -1,6 +1,8 @@
 import { basename } from 'node:path';
 import { StepwellError, ValidationError } from '../errors.ts';
+import type { Spelling } from '../rows/columns.ts';
 import type { Row } from '../rows/row.ts';
+import { CANONICAL, commonSpelling } from '../rows/spelling.ts';
 import { equalValues, fold, keysOf } from './values/comparison.ts';
 import { type Cell, cellOf, type TextReader, type Value } from './values/value.ts';
 
@@ -48,24 +50,43 @@ export class KeyIndex {
   }
 }
 
+/** The cells of one column of a lookup file. */
+export class LookupValues {
+  readonly cells: Cell[] = [];
+  private readonly spellings = new Set<Spelling>();
+  private hasTyped = false;
+
+  add(cell: Cell): void {
+    this.cells.push(cell);
+    if (cell.kind === 'text') this.spellings.add(cell.reader.spelling);
+    else this.hasTyped ||= cell.kind !== 'null';
+  }
+
+  /** Of its text; if `printed`, of its numbers and dates too. */
+  spelling(printed: boolean): Spelling | undefined {
+    const spellings = [...this.spellings, ...(printed && this.hasTyped ? [CANONICAL] : [])];
+    return spellings.length > 0 ? commonSpelling(spellings) : undefined;
+  }
+}
+
 /** One column of a lookup file, by another. */
 export class Lookup {
   private readonly keys: KeyIndex;
-  private readonly cells: readonly Cell[];
+  readonly values: LookupValues;
 
-  constructor(keys: KeyIndex, cells: readonly Cell[]) {
+  constructor(keys: KeyIndex, values: LookupValues) {
     this.keys = keys;
-    this.cells = cells;
+    this.values = values;
   }
 
   byText(key: string): Cell | undefined {
     const row = this.keys.byText.get(fold(key));
-    return row === undefined ? undefined : this.cells[row];
+    return row === undefined ? undefined : this.values.cells[row];
   }
 
   byMeaning(key: Value, reader: TextReader): Cell | undefined {
     const row = this.keys.findSpelledOtherwise(cellOf(key, reader));
-    return row === undefined ? undefined : this.cells[row];
+    return row === undefined ? undefined : this.values.cells[row];
   }
 
   refuse(key: string): never {

@@ -1,12 +1,14 @@
-import type { CellKind, Columns } from './columns.ts';
+import type { CellKind, Columns, Spelling } from './columns.ts';
 import { objectOf } from './objects.ts';
-import { type Origin, Row } from './row.ts';
+import { type Origin, Row, type Speller } from './row.ts';
 
 /** How one `select` maps one input shape. Writers cache their plans by its identity. */
 export interface Projection {
   readonly columns: Columns;
   /** For each output column, the index of the source's cell; or, if negative, `~slot` of a computed value. */
   readonly sources: Int32Array;
+  /** For each computed column that may be text: its spelling, or how that follows from the source. */
+  readonly spellings?: readonly (Spelling | Speller | undefined)[];
 }
 
 /** The most bytes that `printNumber` writes. */
@@ -107,11 +109,18 @@ export class ComputedRow extends Row {
     return typeof tag === 'number' ? 'number' : (tag as CellKind);
   }
 
+  override spelling(index: number): Spelling {
+    const { sources, spellings, columns } = this.projection;
+    if (sources[index] >= 0) return this.source.spelling(sources[index]);
+    const spelling = spellings?.[index] ?? columns.spelling;
+    return typeof spelling === 'function' ? spelling(this.source) : spelling;
+  }
+
   origin(): Origin | null {
     return this.source.origin();
   }
 
   toObject(): Record<string, unknown> {
-    return objectOf(this);
+    return objectOf(this, true);
   }
 }

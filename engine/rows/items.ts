@@ -1,6 +1,8 @@
 import { ConversionError } from '../errors.ts';
 import { type CellKind, Columns } from './columns.ts';
+import { sourceOf } from './lineage.ts';
 import { plainNumber } from './numbers.ts';
+import { ProcessedRow, ProcessedShape } from './processed-row.ts';
 import { Row } from './row.ts';
 import { ValueRow } from './value-row.ts';
 
@@ -41,7 +43,7 @@ function cellOfObject(value: object): [string, CellKind] {
 }
 
 /** Turns `cells`, a list of its own, into texts in place. */
-function rowOfValues(columns: Columns, cells: unknown[]): Row {
+function rowOfValues(columns: Columns, cells: unknown[], source?: Row): Row {
   let kinds: CellKind[] | undefined;
   for (let index = 0; index < cells.length; index++) {
     const value = cells[index];
@@ -58,7 +60,8 @@ function rowOfValues(columns: Columns, cells: unknown[]): Row {
       [cells[index], kinds[index]] = typeof value === 'object' && value !== null ? cellOfObject(value) : ['', 'null'];
     }
   }
-  return new ValueRow(columns, cells as string[], null, kinds);
+  const texts = cells as string[];
+  return source ? new ProcessedRow(columns, texts, kinds, source) : new ValueRow(columns, texts, null, kinds);
 }
 
 const shapes = new Map<string, Columns>();
@@ -76,6 +79,19 @@ function columnsOf(names: readonly string[]): Columns {
   return lastShape;
 }
 
+/** By the object's keys, then by its source's columns. */
+const processedShapes = new WeakMap<Columns, WeakMap<Columns, ProcessedShape>>();
+
+function processedRow(item: Record<string, unknown>, source: Row): Row {
+  const keys = columnsOf(Object.keys(item));
+  let bySource = processedShapes.get(keys);
+  if (!bySource) processedShapes.set(keys, (bySource = new WeakMap()));
+  let shape = bySource.get(source.columns);
+  if (!shape) bySource.set(source.columns, (shape = new ProcessedShape(keys.names, source.columns)));
+  const cells = shape.names.map((name) => item[name]);
+  return rowOfValues(shape.columnsOf(item), cells, source);
+}
+
 /**
  * A `Row` as it is, or a user's item as one. An array's columns are `column1`, `column2`..., and a lone value's is
  * `value`. A Date is written in UTC.
@@ -85,9 +101,11 @@ export function rowOf(item: unknown): Row {
   if (typeof item !== 'object' || item === null || item instanceof Date) {
     return rowOfValues(columnsOf(['value']), [item]);
   }
+  const source = sourceOf(item);
   if (Array.isArray(item)) {
-    return rowOfValues(columnsOf(Array.from(item, (_, index) => `column${index + 1}`)), [...item]);
+    return rowOfValues(columnsOf(Array.from(item, (_, index) => `column${index + 1}`)), [...item], source);
   }
-  if (item instanceof Map) return rowOfValues(columnsOf(Array.from(item.keys(), String)), [...item.values()]);
+  if (item instanceof Map) return rowOfValues(columnsOf(Array.from(item.keys(), String)), [...item.values()], source);
+  if (source) return processedRow(item as Record<string, unknown>, source);
   return rowOfValues(columnsOf(Object.keys(item)), Object.values(item));
 }

@@ -1,4 +1,5 @@
 import type { CellKind, Columns } from './columns.ts';
+import { isPlain, madeFrom } from './lineage.ts';
 import { plainNumber, trimZeros } from './numbers.ts';
 import type { Row } from './row.ts';
 
@@ -40,14 +41,17 @@ function compileBuilder({ names }: Columns): Builder {
 const builders = new WeakMap<Columns, Builder>();
 let lastColumns: Columns | undefined;
 let lastBuilder: Builder;
+let lastIsPlain = false;
 
 /** Any row as a plain object, through one object literal compiled for its columns. */
-export function objectOf(row: Row): Record<string, unknown> {
+export function objectOf(row: Row, hasOwnSpellings = false): Record<string, unknown> {
   const { columns } = row;
   if (columns !== lastColumns) {
     lastBuilder = builders.get(columns) ?? compileBuilder(columns);
     builders.set(columns, lastBuilder);
+    lastIsPlain = isPlain(columns);
     lastColumns = columns;
   }
-  return lastBuilder(row);
+  const item = lastBuilder(row);
+  return lastIsPlain && !hasOwnSpellings ? item : madeFrom(item, row);
 }

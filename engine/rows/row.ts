@@ -1,4 +1,4 @@
-import type { CellKind, Columns } from './columns.ts';
+import type { CellKind, Columns, Spelling } from './columns.ts';
 
 /** Where a row came from. */
 export interface Origin {
@@ -26,11 +26,18 @@ export abstract class Row {
 
   abstract kind(index: number): CellKind;
 
+  /** How a cell whose kind is `text` spells numbers and dates: as the file does that it came from. */
+  spelling(_index: number): Spelling {
+    return this.columns.spelling;
+  }
+
   /** Null for a row made from a user's item. It may be slow: only rejects, failures and a few formulas ask. */
   abstract origin(): Origin | null;
 
   abstract toObject(): Record<string, unknown>;
 }
+
+export type Speller = (row: Row) => Spelling;
 
 /** For code that runs for every row: `instanceof` would walk up the prototypes each time. */
 export function isRow(item: unknown): item is Row {

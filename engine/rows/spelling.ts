@@ -1,6 +1,6 @@
 import type { Spelling } from './columns.ts';
 import { dateReadings } from './dates.ts';
-import { numberReadings } from './numbers.ts';
+import { numberReadings, readsPoint } from './numbers.ts';
 
 export interface SpellingHints {
   /** The reader's properties, which settle the matter. */
@@ -9,6 +9,9 @@ export interface SpellingHints {
   /** The file's separator. Semicolons are what spreadsheets use where the decimal mark is a comma. */
   delimiter?: string;
 }
+
+/** Of a cell that has a kind, and of a number that a formula prints. */
+export const CANONICAL: Spelling = { decimalMark: '.' };
 
 type Sample = readonly (readonly string[])[];
 
@@ -60,4 +63,16 @@ export function settleSpelling(sample: Sample, { decimalMark, dateFormat, delimi
   const numbers = decimalMark ? { decimalMark } : settleMark(sample, delimiter);
   const continental = numbers.decimalMark === ',' || delimiter?.trim() === ';';
   return { ...numbers, ...(dateFormat ? { dateFormat } : settleOrder(sample, continental)) };
+}
+
+/** For text that may come from any of these. What they disagree on is left open. */
+export function commonSpelling(spellings: readonly Spelling[]): Spelling {
+  const isShared = spellings.every((spelling) => spelling.decimalMark === spellings[0].decimalMark);
+  const decimalMark = isShared ? spellings[0].decimalMark : undefined;
+  const dated = spellings.filter(({ dateOrder, dateFormat }) => dateOrder ?? dateFormat);
+  const datesAgree = new Set(dated.map(({ dateOrder, dateFormat }) => dateFormat ?? dateOrder)).size === 1;
+  return {
+    ...(decimalMark ? { decimalMark } : !spellings.every(readsPoint) && { pointInDoubt: true }),
+    ...(datesAgree && { dateOrder: dated[0].dateOrder, dateFormat: dated[0].dateFormat }),
+  };
 }

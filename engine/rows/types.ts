@@ -4,6 +4,7 @@ import { type CellKind, Columns, type Spelling } from './columns.ts';
 import { readDate, whyNotDate } from './dates.ts';
 import { readNumber, trimZeros, whyNotNumber } from './numbers.ts';
 import type { Origin } from './row.ts';
+import { CANONICAL } from './spelling.ts';
 import { ValueRow } from './value-row.ts';
 
 export type ColumnType = 'text' | 'decimal' | 'integer' | 'boolean' | 'date' | 'datetime';
@@ -96,8 +97,6 @@ export function convertCell(text: string, type: ColumnType, spelling: Spelling, 
   }
   return date.slice(0, 10);
 }
-
-const CANONICAL: Spelling = { decimalMark: '.' };
 
 /** A header with a reader's declared types, which makes that reader's rows. */
 export class TypedColumns {

@@ -4,13 +4,13 @@ import { Columns } from '../../rows/columns.ts';
 import { syncFile } from '../../storage/disk.ts';
 import { checksumOf } from '../../storage/fingerprint.ts';
 import type { BuiltInContext, Publication, StagedFile } from '../built-in.ts';
-import { Alignment } from './alignment.ts';
+import { Alignment, refuseFurtherColumns } from './alignment.ts';
 import { gzipped } from './gzip.ts';
 import type { OutputBuffer } from './output-buffer.ts';
 import type { OutputEncoding } from './output-encoding.ts';
 import type { Encoder, OutputFormat, Staged } from './output-format.ts';
 import { isGzip } from './paths.ts';
-import { type Piece, restoreColumns, sameNames } from './piece.ts';
+import { type Piece, restoreColumns, sameNames, stretchesOf } from './piece.ts';
 import { Staging } from './staging.ts';
 import { prepareTarget, stagingMode, stagingPath } from './target.ts';
 
@@ -32,14 +32,27 @@ async function appendRealigned(piece: Piece, columns: Columns, whole: Staging, {
   const alignment = new Alignment(columns);
   // Reading goes on to the end of the file, where a writer may have left what it never committed.
   new Staging(piece.file).close();
-  let count = 0;
-  for await (const rows of format.table!.readBack(piece.file.path, restoreColumns(piece.columns!), piece.bodyStart)) {
-    for (const row of rows) {
-      if (count++ > 0) whole.buffer.text(encoder.separator ?? '');
-      encoder.write(alignment.align(row), whole.buffer);
+  for (const stretch of stretchesOf(piece)) {
+    let left = stretch.rows;
+    for await (const rows of format.table!.readBack(piece.file.path, restoreColumns(stretch.columns), stretch.start)) {
+      for (const row of rows.slice(0, left)) encoder.write(alignment.align(row), whole.buffer);
+      whole.mark();
+      whole.flushIfFull();
+      if ((left -= rows.length) <= 0) break;
     }
-    whole.mark();
-    whole.flushIfFull();
+  }
+}
+
+/** A table has the columns of the first piece that has any, as it would in a serial run. */
+export function checkColumnsFit(pieces: Piece[], output: string): void {
+  const table = pieces.find(({ columns }) => columns)?.columns;
+  for (const { columns, place } of pieces.flatMap(stretchesOf)) {
+    refuseFurtherColumns(
+      table!,
+      restoreColumns(columns),
+      () => (place?.file ? place : { file: output }),
+      ', and start a fresh run',
+    );
   }
 }
 
@@ -60,7 +73,7 @@ async function join(pieces: Piece[], recipe: Recipe): Promise<{ file: StagedFile
     for (const piece of others.filter((other) => other.rows > 0)) {
       if (rows > 0) whole.buffer.text(encoder.separator ?? '');
       rows += piece.rows;
-      if (recipe.format.table && !sameNames(piece.columns, columns)) {
+      if (recipe.format.table && (piece.widenings || !sameNames(piece.columns, columns))) {
         await appendRealigned(piece, columns, whole, recipe);
       } else {
         await whole.appendFile(piece.file, piece.bodyStart);
@@ -104,6 +117,7 @@ export async function assembleOutput(output: string, pieces: Piece[], recipe: Re
   const [built, converted] = ['built', 'converted'].map((role) => stagingPath(target.path, context, role));
   let kept: string | undefined;
   try {
+    if (format.table) checkColumnsFit(pieces, output);
     const { file: joined, columns, rows } = await join(pieces, recipe);
     let file = joined;
     if (format.build) file = await build({ path: file.path, columns, rows, target: target.path }, built, recipe);

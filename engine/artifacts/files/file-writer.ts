@@ -3,12 +3,12 @@ import type { Columns } from '../../rows/columns.ts';
 import { rowOf } from '../../rows/items.ts';
 import { isRow, type Row } from '../../rows/row.ts';
 import type { BuiltInContext, BuiltInWriter, Publication, WriterCheckpoint } from '../built-in.ts';
-import { Alignment } from './alignment.ts';
+import { Alignment, placeOf } from './alignment.ts';
 import type { OutputBuffer } from './output-buffer.ts';
 import { type OutputEncoding, outputEncoding } from './output-encoding.ts';
 import type { Encoder, OutputFormat } from './output-format.ts';
 import { assembleOutput, startPiece } from './assembly.ts';
-import { pieceOf, type PiecePosition, restoreColumns, sameNames, storeColumns } from './piece.ts';
+import { pieceOf, type PiecePosition, restoreColumns, sameNames, storeColumns, type Stretch } from './piece.ts';
 import type { WriterSettings } from './properties.ts';
 import { Split } from './split.ts';
 import { assembleSplit } from './split-assembly.ts';
@@ -17,10 +17,12 @@ import { prepareTarget, stagingMode, stagingPath } from './target.ts';
 
 /** All that follows from the columns of the output. */
 interface Layout {
+  /** Those of the header. */
   columns: Columns;
+  bodyStart: number;
+  widenings: readonly Stretch[] | undefined;
   encoder: Encoder;
   alignment: Alignment | undefined;
-  bodyStart: number;
 }
 
 /** Writes rows in any format to a staging file, and makes the outputs from it at the end. */
@@ -29,6 +31,8 @@ export class FileWriter implements BuiltInWriter {
   private readonly context: BuiltInContext;
   private readonly format: OutputFormat;
   private readonly split: Split | undefined;
+  /** A later partition's first rows may lack columns that the output has. */
+  private readonly mayWiden: boolean;
   private encoding!: OutputEncoding;
   private staging: Staging | undefined;
   private sealing: Promise<unknown> | undefined;
@@ -42,6 +46,7 @@ export class FileWriter implements BuiltInWriter {
     this.context = context;
     this.format = format;
     this.split = Split.of(settings.path);
+    this.mayWiden = (context.partition?.index ?? 0) > 0;
   }
 
   async open(checkpoint: WriterCheckpoint | null, columns: Columns | null): Promise<void> {
@@ -53,7 +58,9 @@ export class FileWriter implements BuiltInWriter {
     const file = piece?.file ?? { path: stagingPath(target.path, this.context), size: 0, checksum: 0 };
     this.staging = new Staging(file, stagingMode(target));
     this.rows = piece?.rows ?? 0;
-    this.layout = piece?.columns ? this.layOut(restoreColumns(piece.columns), piece.bodyStart) : undefined;
+    this.layout = piece?.columns
+      ? this.layOut(restoreColumns(piece.columns), piece.bodyStart, piece.widenings)
+      : undefined;
     if (columns && !this.layout) this.begin(columns);
     this.mark();
   }
@@ -97,6 +104,7 @@ export class FileWriter implements BuiltInWriter {
       columns: layout ? storeColumns(layout.columns) : null,
       bodyStart: layout?.bodyStart ?? 0,
       rows: this.markedRows,
+      ...(layout?.widenings && { widenings: layout.widenings }),
     };
     return { position, staged: [await (this.sealing = this.staging!.seal())] };
   }
@@ -118,7 +126,9 @@ export class FileWriter implements BuiltInWriter {
   }
 
   private write(row: Row, out: OutputBuffer): void {
-    const { encoder, alignment } = this.layout ?? this.begin(row.columns);
+    const layout = this.layout ?? this.begin(row.columns);
+    const wider = this.mayWiden ? layout.alignment?.widenedFor(row.columns) : undefined;
+    const { encoder, alignment } = wider ? this.widen(layout, wider, row) : layout;
     const frame = this.split ? this.split.openFrame(row, out) : -1;
     if (frame < 0 && encoder.separator && this.rows > 0) out.text(encoder.separator);
     const start = out.length;
@@ -139,9 +149,15 @@ export class FileWriter implements BuiltInWriter {
     return written;
   }
 
-  private layOut(columns: Columns, bodyStart: number): Layout {
-    const alignment = this.format.table && new Alignment(columns);
-    return { columns, encoder: this.format.encoder(columns), alignment, bodyStart };
+  private layOut(columns: Columns, bodyStart: number, widenings?: readonly Stretch[]): Layout {
+    const current = widenings ? restoreColumns(widenings.at(-1)!.columns) : columns;
+    const alignment = this.format.table && new Alignment(current);
+    return { columns, bodyStart, widenings, encoder: this.format.encoder(current), alignment };
+  }
+
+  private widen({ columns, bodyStart, widenings = [] }: Layout, wider: Columns, row: Row): Layout {
+    const stretch = { columns: storeColumns(wider), start: this.staging!.position, firstRow: this.rows };
+    return (this.layout = this.layOut(columns, bodyStart, [...widenings, { ...stretch, place: placeOf(row) }]));
   }
 
   private begin(columns: Columns): Layout {

@@ -31,7 +31,7 @@ export interface OutputFormat {
   encoder(columns: Columns): Encoder;
   /**
    * Present where every row must have the same columns. Rows then reach the encoder in the order of its columns, with
-   * blanks for those they lack, and a further column fails the step.
+   * blanks for those they lack, and a further column fails the step. Such an encoder has no `separator`.
    */
   table?: {
     /** Reads back the rows that an encoder wrote from byte `start` on, to join partitions whose columns differ. */

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import type { FileReadResult } from 'node:fs/promises';
+import type { Place } from '../../errors.ts';
 import { type CellKind, Columns, type Spelling } from '../../rows/columns.ts';
 import type { StagedFile, WriterCheckpoint } from '../built-in.ts';
 import { threadSpares } from './spare-buffers.ts';
@@ -11,6 +12,15 @@ export interface StoredColumns {
   kinds: (CellKind | null)[];
 }
 
+/** Rows of a piece that have the same columns, from a byte and a row on. */
+export interface Stretch {
+  columns: StoredColumns;
+  start: number;
+  firstRow: number;
+  /** Of the row that brought a further column. */
+  place?: Place;
+}
+
 /** What a writer's checkpoint says of its staging file. */
 export interface PiecePosition {
   /** Null until they are known, and with them the header. */
@@ -18,6 +28,8 @@ export interface PiecePosition {
   /** Where the header ends. */
   bodyStart: number;
   rows: number;
+  /** Where a later partition met further columns. Only the join knows whether the output has them. */
+  widenings?: readonly Stretch[];
 }
 
 /** A header, then rows with separators between them: what one writer staged for one output. */
@@ -27,6 +39,13 @@ export interface Piece extends PiecePosition {
 
 export function pieceOf({ position, staged }: WriterCheckpoint): Piece {
   return { ...(position as PiecePosition), file: staged[0] };
+}
+
+export function stretchesOf({ columns, bodyStart, rows, widenings = [] }: Piece): (Stretch & { rows: number })[] {
+  const stretches = columns ? [{ columns, start: bodyStart, firstRow: 0 }, ...widenings] : [];
+  return stretches
+    .map((stretch, at) => ({ ...stretch, rows: (stretches[at + 1]?.firstRow ?? rows) - stretch.firstRow }))
+    .filter((stretch) => stretch.rows > 0);
 }
 
 export function storeColumns({ names, spelling, kinds }: Columns): StoredColumns {

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { StepwellError } from '../../errors.ts';
 import type { Publication } from '../built-in.ts';
-import { assembleOutput, type Recipe, startPiece } from './assembly.ts';
+import { assembleOutput, checkColumnsFit, type Recipe, startPiece } from './assembly.ts';
 import { OutputBuffer } from './output-buffer.ts';
 import type { Encoder } from './output-format.ts';
 import { templateParts } from './paths.ts';
-import { blocksOf, type Piece, restoreColumns, sameNames, type StoredColumns } from './piece.ts';
+import { blocksOf, type Piece, restoreColumns, sameNames, type StoredColumns, stretchesOf } from './piece.ts';
 import { checkFileCount, FRAME_HEAD } from './split.ts';
 import { SplitNames } from './split-names.ts';
 import { Staging } from './staging.ts';
@@ -91,13 +91,17 @@ async function deal(path: string, framed: Piece[], portions: Map<string, Portion
   const shapes: Shape[] = [];
   const storeAll = (): void => portions.forEach((portion) => portion.store());
   let buffered = 0;
+  const turnTo = (columns: StoredColumns | null | undefined): void => {
+    if (!columns || sameNames(shapes.at(-1)?.columns, columns)) return;
+    shapes.push({ columns, encoder: recipe.format.encoder(restoreColumns(columns)) });
+  };
+  if (recipe.format.table) checkColumnsFit(framed, path);
   for (const piece of framed) {
-    const { columns } = piece;
-    if (!columns) continue;
-    if (!sameNames(shapes.at(-1)?.columns, columns)) {
-      shapes.push({ columns, encoder: recipe.format.encoder(restoreColumns(columns)) });
-    }
+    const changes = new Map(stretchesOf(piece).map(({ firstRow, columns }) => [firstRow, columns]));
+    let count = 0;
+    turnTo(piece.columns);
     await eachFrame(piece, (key, row) => {
+      turnTo(changes.get(count++));
       if (!portions.has(key)) {
         checkFileCount(portions.size + 1, path);
         const output = names.claim(JSON.parse(key));

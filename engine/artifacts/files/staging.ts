@@ -23,6 +23,11 @@ export class Staging {
     this.checksum = checksum;
   }
 
+  /** Where in the file the next byte will stand. */
+  get position(): number {
+    return this.file.size + this.buffer.length;
+  }
+
   mark(): void {
     this.marked = this.buffer.length;
   }

@@ -89,7 +89,10 @@ function addSelect(compiler: Compiler, outputs: Output[], input: Columns): Colum
   );
   const names = outputs.map(({ name }) => name);
   const kinds = outputs.map((output) => kindOfOutput(output, input));
-  const projection: Projection = { columns: new Columns(names, input.spelling, kinds), sources };
+  const spellings = outputs.map(({ from }) =>
+    typeof from === 'number' ? undefined : compiler.spellings.of(from.node),
+  );
+  const projection: Projection = { columns: new Columns(names, input.spelling, kinds), sources, spellings };
   const values = entries.length > 0 ? `[${entries.join(', ')}]` : program.constant([]);
   program.add(`return new ${program.constant(ComputedRow)}(row, ${program.constant(projection)}, ${values});`);
   return projection.columns;

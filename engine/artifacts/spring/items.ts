@@ -1,3 +1,4 @@
+import { inheriting } from '../../rows/lineage.ts';
 import { StepwellError, ValidationError } from '../../errors.ts';
 import type { Awaitable, ItemProcessor, ItemReader, ItemStream, ItemWriter } from '../interfaces.ts';
 import type { Classifier, Validator } from './interfaces.ts';
@@ -21,7 +22,10 @@ export class CompositeItemProcessor implements ItemProcessor {
 
   processItem(item: unknown): Awaitable<unknown> {
     return this.values.delegates.reduce<Awaitable<unknown>>(
-      (result, delegate) => whenReady(result, (value) => (value == null ? value : delegate.processItem(value))),
+      (result, delegate) =>
+        whenReady(result, (value) =>
+          value == null ? value : whenReady(delegate.processItem(value), (made) => inheriting(made, value)),
+        ),
       item,
     );
   }

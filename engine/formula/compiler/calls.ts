@@ -70,7 +70,7 @@ function lookupCall(operands: Operands, environment: Environment, node: Call, pa
   const lookup = program.constant(environment.lookup(node));
   const { setUp, value } = operands.shared(key);
   const missing = otherwise?.as('any') ?? `${lookup}.refuse(${value.as('text')})`;
-  const found = `${lookup}.byText(${value.as('text')}) ?? ${lookup}.byMeaning(${value.as('any')}, ${reader})`;
+  const found = `${lookup}.byText(${value.as('text')}) ?? ${lookup}.byMeaning(${operands.value(value)}, ${reader})`;
   return operands.computed(node, 'any', `(${setUp}${found} ?? ${missing})`);
 }
 
@@ -105,7 +105,7 @@ export function callOf(operands: Operands, environment: Environment, node: Call,
       return operands.computed(
         node,
         'boolean',
-        program.call(node.name === 'is_date' ? isDate : isNumber, first.as('any'), reader),
+        program.call(node.name === 'is_date' ? isDate : isNumber, operands.value(first), reader),
       );
     case 'lookup':
       return lookupCall(operands, environment, node, parts);

@@ -75,6 +75,6 @@ function extremeOf(direction: number, reader: TextReader, ...values: Value[]): V
 
 export function extreme(operands: Operands, node: Node, parts: Operand[], direction: 1 | -1): Operand {
   const type = (['date', 'number'] as const).find((known) => parts.some((part) => part.type === known)) ?? 'any';
-  const values = parts.map((part) => part.as(type));
+  const values = parts.map((part) => operands.value(part, type));
   return operands.computed(node, type, operands.program.call(extremeOf, String(direction), operands.reader, ...values));
 }

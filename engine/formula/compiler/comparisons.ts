@@ -59,7 +59,7 @@ function equal(operands: Operands, a: Operand, b: Operand): string {
   if (isLoose(a) && isLoose(b) && [a, b].some(({ type }) => type === 'text') && !a.given && !b.given) {
     return program.call(equalTexts, a.as('text'), b.as('text'));
   }
-  const general = program.call(equalValues, a.as(forced ?? 'any'), b.as(forced ?? 'any'), reader);
+  const general = program.call(equalValues, operands.value(a, forced), operands.value(b, forced), reader);
   const plain = plainOrder(operands, a, b);
   // Equal numbers may still be different codes.
   return plain ? `(!${plain} && ${general})` : general;
@@ -81,7 +81,7 @@ function order(operands: Operands, a: Operand, b: Operand): string {
   if (type === 'number') return program.call(orderNumbers, a.as(type), b.as(type));
   if (type === 'date') return program.call(orderDates, a.as(type), b.as(type));
   if (type === 'text') return program.call(orderTexts, a.as(type), b.as(type));
-  const general = program.call(orderValues, a.as(type ?? 'any'), b.as(type ?? 'any'), reader);
+  const general = program.call(orderValues, operands.value(a, type), operands.value(b, type), reader);
   const plain = plainOrder(operands, a, b);
   return plain ? `(${plain} ?? ${general})` : general;
 }

@@ -14,6 +14,7 @@ import { between, comparison, like, membership } from './comparisons.ts';
 import { type Operand, Operands } from './operands.ts';
 import { Program } from './program.ts';
 import { Reuse } from './reuse.ts';
+import { Spellings } from './spellings.ts';
 
 const QUOTED = new GivenTextReader();
 const MAX_LISTED_COLUMNS = 30;
@@ -21,6 +22,7 @@ const MAX_LISTED_COLUMNS = 30;
 /** Checks formulas against one shape of row, and writes their code into one program. */
 export class Compiler {
   readonly program = new Program();
+  readonly spellings: Spellings;
   private readonly operands: Operands;
   private readonly reuse: Reuse;
   private readonly environment: Environment;
@@ -28,7 +30,8 @@ export class Compiler {
 
   constructor(environment: Environment, columns: Columns, rows: 'bytes' | 'values') {
     this.environment = environment;
-    this.operands = new Operands(this.program, columns, rows);
+    this.spellings = new Spellings(environment, columns, rows);
+    this.operands = new Operands(this.program, columns, rows, this.spellings);
     this.reuse = new Reuse(this.operands);
   }
 
@@ -59,7 +62,9 @@ export class Compiler {
   }
 
   operand(node: Node): Operand {
-    return this.reuse.operand(node, () => this.build(node));
+    const operand = this.reuse.operand(node, () => this.build(node));
+    this.spellings.note(node, operand);
+    return operand;
   }
 
   private build(node: Node): Operand {

@@ -1,12 +1,13 @@
 import { StepwellError } from '../../errors.ts';
-import type { Columns } from '../../rows/columns.ts';
-import type { Row } from '../../rows/row.ts';
+import type { Columns, Spelling } from '../../rows/columns.ts';
+import type { Row, Speller } from '../../rows/row.ts';
 import { formulaError, type Node } from '../syntax/tree.ts';
 import { bytesAreKey, dateInBytes, numberInBytes } from '../values/bytes.ts';
 import { fold } from '../values/comparison.ts';
 import {
   Cell,
   isBlank,
+  MadeTextReader,
   TextReader,
   toAmount,
   toBoolean,
@@ -16,6 +17,7 @@ import {
   type Value,
 } from '../values/value.ts';
 import type { Program } from './program.ts';
+import type { Spellings } from './spellings.ts';
 
 /** What code is asked to give. An `amount` is a number or a date, and `any` is a `Value`. */
 export type Wanted = 'number' | 'date' | 'amount' | 'text' | 'boolean' | 'any';
@@ -49,16 +51,32 @@ function raise(error: Error): never {
   throw error;
 }
 
+const spelled = (value: Value, reader: TextReader): Value =>
+  typeof value === 'string' ? new Cell(value, 'text', reader) : value;
+
+/** The reader for each row. Nearly every row has the spelling of the one before. */
+function readerByRow(speller: Speller, create: (spelling: Spelling) => TextReader): (row: Row) => TextReader {
+  const readers = new WeakMap<Spelling, TextReader>();
+  let last: TextReader | undefined;
+  return (row) => {
+    const spelling = speller(row);
+    if (last?.spelling !== spelling) readers.set(spelling, (last = readers.get(spelling) ?? create(spelling)));
+    return last;
+  };
+}
+
 /** Makes operands for rows of one shape. */
 export class Operands {
   readonly program: Program;
   readonly columns: Columns;
-  /** Code for the reader of text that a formula makes. */
+  /** Code for the reader of the rows' own spelling. */
   readonly reader: string;
+  private readonly spellings: Spellings;
   private readonly mark: number;
   private readonly onBytes: boolean;
 
-  constructor(program: Program, columns: Columns, rows: 'bytes' | 'values') {
+  constructor(program: Program, columns: Columns, rows: 'bytes' | 'values', spellings: Spellings) {
+    this.spellings = spellings;
     this.program = program;
     this.columns = columns;
     const reader = new TextReader(columns.spelling);
@@ -84,6 +102,23 @@ export class Operands {
       setUp: `${variable} = ${operand.as('any')}, `,
       value: { ...this.computed(operand.node, operand.type, variable), simple: true },
     };
+  }
+
+  /** Code for the reader of the text that a part of a formula makes. */
+  readerOf(node: Node): string {
+    const spelling = this.spellings.of(node);
+    if (typeof spelling !== 'function') return this.program.constant(new MadeTextReader(spelling));
+    return this.program.call(
+      readerByRow(spelling, (found) => new MadeTextReader(found)),
+      'row',
+    );
+  }
+
+  /** As `operand.as(wanted)`, but text keeps its spelling, for a function that takes values from several sources. */
+  value(operand: Operand, wanted: Wanted = 'any'): string {
+    const { type, given, column, node } = operand;
+    const mayBeString = wanted === 'any' && (type === 'text' || type === 'any') && !given && column === undefined;
+    return mayBeString ? this.program.call(spelled, operand.as('any'), this.readerOf(node)) : operand.as(wanted);
   }
 
   blank(operand: Operand): string {
@@ -114,13 +149,15 @@ export class Operands {
 
   column(node: Node, index: number): Operand {
     const { program } = this;
-    const reader = new TextReader(this.columns.spelling, this.columns.names[index]);
+    const create = (spelling: Spelling): TextReader => new TextReader(spelling, this.columns.names[index]);
+    const readerOf = readerByRow((row) => row.spelling(index), create);
+    const cellOf = (row: Row): Cell => new Cell(row.text(index), row.kind(index), readerOf(row));
+    const readerOfKind = (row: Row): TextReader =>
+      row.kind(index) === 'text' ? readerOf(row) : readerOf(row).canonical;
     const as = (wanted: Wanted): string => {
       if (wanted === 'text') return `row.text(${index})`;
-      if (wanted === 'any')
-        return program.call((row: Row) => new Cell(row.text(index), row.kind(index), reader), 'row');
-      const read = `(row.kind(${index}) === 'text' ? ${program.constant(reader)} : ${program.constant(reader.canonical)})`;
-      const asText = `${read}.${wanted}(row.text(${index}))`;
+      if (wanted === 'any') return program.call(cellOf, 'row');
+      const asText = `${program.call(readerOfKind, 'row')}.${wanted}(row.text(${index}))`;
       return this.hasBytes(index) && wanted !== 'boolean' ? `(${this.fromBytes(index, wanted)} ?? ${asText})` : asText;
     };
     const isKey = (key: string): string => {
@@ -150,7 +187,7 @@ export class Operands {
     if (wanted === 'text') return this.program.call(toText, code);
     if (wanted === 'amount' && (type === 'number' || type === 'date')) return code;
     if (type === 'text' || type === 'any' || (type === 'amount' && wanted !== 'boolean')) {
-      return this.program.call(CONVERSIONS[wanted], code, this.reader);
+      return this.program.call(CONVERSIONS[wanted], code, this.readerOf(node));
     }
     const hint =
       type === 'boolean'

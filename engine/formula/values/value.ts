@@ -2,6 +2,7 @@ import { ConversionError, StepwellError } from '../../errors.ts';
 import type { CellKind, Spelling } from '../../rows/columns.ts';
 import { readDate, whyNotDate } from '../../rows/dates.ts';
 import { readNumber, readsPoint, whyNotNumber } from '../../rows/numbers.ts';
+import { CANONICAL } from '../../rows/spelling.ts';
 import { readBoolean, unreadable } from '../../rows/types.ts';
 import { dateInBytes, numberInBytes } from './bytes.ts';
 import { type Decimal, decimalOf, decimalText, isDecimal } from './decimal.ts';
@@ -57,7 +58,7 @@ export class TextReader {
   }
 
   get canonical(): TextReader {
-    return (this.forTypedCells ??= new TextReader({ decimalMark: '.' }, this.column));
+    return (this.forTypedCells ??= new TextReader(CANONICAL, this.column));
   }
 
   /** The number, if the text is one in the plainest spelling. */
@@ -137,6 +138,14 @@ export class GivenTextReader extends TextReader {
   }
 }
 
+/** Reads text that a formula has made. Where its spelling is open, no property of a reader may be able to settle it. */
+export class MadeTextReader extends TextReader {
+  override unreadable(text: string, why: string): StepwellError {
+    const other = why.includes('decimalMark') ? 'use number() on the cell itself' : 'read it with parse_date';
+    return super.unreadable(text, why.includes("the reader's") ? `${why.slice(0, -1)}; or ${other}.` : why);
+  }
+}
+
 export function toText(value: Value): string {
   if (typeof value === 'string') return value;
   if (value instanceof Cell) return value.text;
@@ -158,7 +167,7 @@ export function isBlank(value: Value): boolean {
   return value === null || (value instanceof Cell && value.text.trim() === '');
 }
 
-/** `reader` is for text that a formula made, which is spelled as its row's file is. */
+/** `reader` is for text that a formula made. */
 export function cellOf(value: Value, reader: TextReader): Cell {
   return value instanceof Cell ? value : new Cell(toText(value), kindOf(value), reader);
 }

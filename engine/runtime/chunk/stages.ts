@@ -3,6 +3,7 @@ import type { Awaitable, ItemProcessor, ItemReader, ItemWriter } from '../../art
 import type { Artifact } from '../../artifacts/loader.ts';
 import type { SkipPolicy } from '../../artifacts/spring/interfaces.ts';
 import { StepwellError } from '../../errors.ts';
+import { inheriting } from '../../rows/lineage.ts';
 import { plainItem, Row } from '../../rows/row.ts';
 import type { Lane } from '../lane.ts';
 import { type Listeners, PROCESS_EVENTS, READ_EVENTS, WRITE_EVENTS } from '../listeners.ts';
@@ -47,8 +48,8 @@ function rememberingPlainItems(): Stages['plain'] {
 }
 
 /** Taking a forgotten `return` for a filter would drop every row without a word. */
-function returned(result: unknown, name: string): unknown {
-  if (result !== undefined) return result;
+function returned(result: unknown, input: unknown, name: string): unknown {
+  if (result !== undefined) return inheriting(result, input);
   const message = `The ${name} returned nothing. Return the item to keep it, or null to filter it out.`;
   throw new Unrecoverable(new StepwellError('bad-artifact', message));
 }
@@ -56,8 +57,9 @@ function returned(result: unknown, name: string): unknown {
 function bareStages({ reader, processor, writer }: ChunkArtifacts, plain: Stages['plain']): Stages {
   const usersProcessor = ({ name, instance }: Artifact<ItemProcessor, never>): Stages['processor'] => ({
     processItem(item) {
-      const result = instance.processItem(plain(item));
-      return isPending(result) ? result.then((settled) => returned(settled, name)) : returned(result, name);
+      const input = plain(item);
+      const result = instance.processItem(input);
+      return isPending(result) ? result.then((late) => returned(late, input, name)) : returned(result, input, name);
     },
   });
   return {

@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Columns } from '../../../engine/rows/columns.ts';
 import { ON_WINDOWS } from '../../support/sandbox.ts';
-import { failureOf, harness } from '../harness.ts';
+import { failureOf, harness, stored } from '../harness.ts';
 
 const ROWS = [{ id: 'a' }, { id: 'b' }];
 const listing = (folder) => fs.readdirSync(folder, { recursive: true }).sort();
@@ -88,6 +88,54 @@ test('a header that is corrected before the first row is written anew', async ()
 test('a further column fails, and is never dropped', async () => {
   const failure = await failureOf(harness().write('csvWriter', { path: 'out.csv' }, [...ROWS, { id: 'c', note: 'x' }]));
   expect(failure).toMatch(/The column "note" is not among those of the first rows \(id\)/);
+});
+
+describe("a later partition whose first rows lack some of the output's columns", () => {
+  const first = [{ key: 'k', id: '1', note: 'a,b', more: '1.5' }];
+  const later = [
+    { key: 'k', id: '2' },
+    { id: '3', key: 'l', more: '2.5' },
+    { key: 'k', id: '4' },
+    { key: 'k', note: 'x\ny', id: '5' },
+  ];
+  const inPartition = { partition: { index: 1 }, stagingTag: 'second' };
+
+  test.each([
+    ['csvWriter', 'out.csv', ['out.csv']],
+    ['csvWriter', '{key}.csv', ['k.csv', 'l.csv']],
+    ['excelWriter', 'out.xlsx', ['out.xlsx']],
+    ['parquetWriter', 'out.parquet', ['out.parquet']],
+  ])('gives the bytes of a serial run, also if it is resumed and rewound: %s to %s', async (ref, path, outputs) => {
+    const { box, create, stage, publish, write } = harness();
+    await write(ref, { path }, [...first, ...later]);
+    const serial = outputs.map(box.bytes);
+    const pieces = [
+      await stage(ref, { path }, first),
+      await stage(ref, { path }, later.slice(0, 2), null, inPartition),
+    ];
+    const resumed = await create(ref, { path }, inPartition);
+    await resumed.open(pieces[1], null);
+    resumed.writeItems([{ key: 'k', undone: 'x' }]);
+    resumed.rewind();
+    resumed.writeItems(later.slice(2));
+    resumed.mark();
+    pieces[1] = stored(await resumed.seal());
+    await resumed.close();
+    await publish(ref, { path }, pieces);
+    expect(outputs.map(box.bytes)).toEqual(serial);
+  });
+
+  test.each(['out.csv', '{key}.csv'])('still fails at a column that %s has no place for', async (path) => {
+    const { read, stage, publish } = harness({ 'in.csv': 'key,other\n\nk,x\n' });
+    const items = [...later, ...(await read('csvReader', { path: 'in.csv' })).rows];
+    const pieces = [
+      await stage('csvWriter', { path }, first),
+      await stage('csvWriter', { path }, items, null, inPartition),
+    ];
+    expect(await failureOf(publish('csvWriter', { path }, pieces))).toMatch(
+      /in\.csv, line 3: The column "other" is not/,
+    );
+  });
 });
 
 describe('encodings', () => {

@@ -17,7 +17,8 @@ const LOCAL_DATE = /^\d\d?([-./])\d\d?\1\d{4}$/;
 
 /** Text that starts with a digit or a sign. It is a number or a date only as far as its file's spelling is settled. */
 function spelledCell(text: string, spelling: Spelling): string {
-  const { decimalMark, dateOrder, dateFormat } = spelling;
+  const { dateOrder, dateFormat } = spelling;
+  const decimalMark = readsPoint(spelling) ? '.' : spelling.decimalMark;
   const amount = decimalMark && text.includes(',') && AMOUNTS[decimalMark].test(text);
   const date = (dateOrder ?? dateFormat) && LOCAL_DATE.test(text);
   const canonical = amount ? readNumber(text, spelling) : date ? readDate(text, spelling) : undefined;
@@ -41,7 +42,7 @@ export function stagingEncoder({ names }: Columns): Encoder {
   }
   return {
     write(row, out) {
-      const { kinds, spelling } = row.columns;
+      const { kinds } = row.columns;
       let line = '';
       for (let index = 0; index < names.length; index++) {
         const text = row.text(index);
@@ -53,7 +54,7 @@ export function stagingEncoder({ names }: Columns): Encoder {
           );
         }
         const untyped = kind === 'text' && kinds[index] !== 'text' && text.charCodeAt(0) <= 0x39;
-        line += untyped ? spelledCell(text, spelling) : keptCell(text, kind);
+        line += untyped ? spelledCell(text, row.spelling(index)) : keptCell(text, kind);
       }
       out.text(`${line}\n`);
     },
@@ -72,13 +73,13 @@ function valueOf(cell: string): [string, CellKind] {
 }
 
 /** Staged rows as rows again, which the encoder would write the same way. */
-export async function* readStaged(path: string, { names }: Columns): AsyncGenerator<Row[]> {
+export async function* readStaged(path: string, { names }: Columns, start = 0): AsyncGenerator<Row[]> {
   const columns = new Columns(
     names,
     {},
     names.map(() => 'text'),
   );
-  for await (const piece of wholeRows(fs.createReadStream(path))) {
+  for await (const piece of wholeRows(fs.createReadStream(path, { start }))) {
     const rows = piece
       .toString()
       .split('\n')

@@ -15,7 +15,7 @@ type Part = (row: Row) => string;
 function slotPart(slot: Slot, index: number, name: string): Part {
   const type = slot.conversion === 'd' ? 'integer' : slot.conversion === 'f' ? 'decimal' : 'text';
   return (row) => {
-    const spelling = row.kind(index) === 'number' ? {} : row.columns.spelling;
+    const spelling = type === 'text' || row.kind(index) === 'number' ? {} : row.spelling(index);
     const text = convertCell(row.text(index), type, spelling, name);
     refuseLineBreak(text, name);
     return formatSlot(slot, text);

@@ -110,8 +110,8 @@ export function parquetOutput(compression: string, context: BuiltInContext): Out
   return {
     encoder: stagingEncoder,
     table: {
-      async *readBack(path, columns) {
-        for await (const { rows } of readStaged(path, columns)) yield rows;
+      async *readBack(path, columns, start) {
+        for await (const { rows } of readStaged(path, columns, start)) yield rows;
       },
     },
     build: (staged, path) => build(staged, path, compression, context),

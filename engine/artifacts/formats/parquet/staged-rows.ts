@@ -7,7 +7,7 @@ import type { Encoder } from '../../files/output-format.ts';
 import { copyCell, endRecord, putCell, readTransfer, type TransferCells } from '../../sql/transfer.ts';
 
 // Rows are staged as a transfer file, which DuckDB reads as it stands. After the cells come two fields: a digit for
-// each cell's kind, unless all are text, and a comma if the row's file does not take `1.234` for one and a bit.
+// each cell's kind, unless all are text, and a comma if the row has a `1.234` that may not be one and a bit.
 
 const KINDS: CellKind[] = ['text', 'number', 'boolean', 'date', 'datetime', 'json', 'null'];
 const ZERO = 0x30;
@@ -23,6 +23,8 @@ export function stagedText(index: number, { names }: Columns): string {
   return `CASE WHEN ${isNull} THEN NULL ELSE coalesce(f${index}, '') END`;
 }
 
+const POINTED = /^-?\d+\.\d+$/;
+
 export function stagingEncoder({ names }: Columns): Encoder {
   return {
     // DuckDB would take a byte order mark off the first cell of a file.
@@ -30,13 +32,16 @@ export function stagingEncoder({ names }: Columns): Encoder {
     write(row, out) {
       const byteRow = row instanceof ByteRow ? row : undefined;
       let kinds = '';
+      let inDoubt = byteRow !== undefined && !readsPoint(row.columns.spelling);
       for (let index = 0; index < names.length; index++) {
-        if (!byteRow || !copyCell(byteRow, index, out)) putCell(row.text(index), out);
+        const text = byteRow && copyCell(byteRow, index, out) ? undefined : row.text(index);
+        if (text !== undefined) putCell(text, out);
         const kind = row.kind(index);
         if (kind !== 'text') kinds = kinds.padEnd(index, '0') + KINDS.indexOf(kind);
+        else if (text && !inDoubt) inDoubt = POINTED.test(text) && !readsPoint(row.spelling(index));
       }
       putCell(kinds, out);
-      putCell(readsPoint(row.columns.spelling) ? '' : ',', out);
+      putCell(inDoubt ? ',' : '', out);
       endRecord(out);
     },
   };
@@ -80,11 +85,12 @@ class StagedRow extends Row {
 export async function* readStaged(
   path: string,
   { names, kinds }: Columns,
+  start = 1,
 ): AsyncGenerator<{ rows: Row[]; bytes: number }> {
   const [withPoint, withComma] = [{}, { decimalMark: ',' as const }].map(
     (spelling) => new Columns(names, spelling, kinds),
   );
-  let offset = 1;
+  let offset = start;
   for await (const { records, next } of readTransfer(path, offset)) {
     const rows = records.map((cells) => new StagedRow(cells.isNull(names.length + 1) ? withPoint : withComma, cells));
     yield { rows, bytes: next - offset };
