@@ -3,6 +3,7 @@ import type { Row } from '../rows/row.ts';
 import type { InnerOutcome, PassedOver, Progress } from '../runtime/executions.ts';
 import type { FileStamp } from '../storage/fingerprint.ts';
 import type { SpareBuffers } from './files/spare-buffers.ts';
+import type { WrittenSpellings } from './files/written-spellings.ts';
 import type { ArtifactContext, Awaitable, PartitionPlan } from './interfaces.ts';
 import type { Settings } from './settings.ts';
 
@@ -43,6 +44,8 @@ export interface BuiltInContext extends ArtifactContext {
   readonly outputLedger?: string;
   /** The outputs that this instance has published. Absent in a dry run or a preview, which publish none. */
   readonly publishedFiles?: () => string[];
+  /** How a file that an earlier step published is spelled. Absent where the job has no other step. */
+  readonly spellingsOf?: (path: string, size: number) => WrittenSpellings | undefined;
   /**
    * Builds another built-in with this context. The caller opens and closes it. The reader of another file than the
    * step's, such as a lookup file, is given `expectedColumns` of its own.
@@ -149,6 +152,9 @@ export interface WriterCheckpoint {
 export interface Publication extends StagedFile {
   target: string;
   rows?: number;
+  spellings?: WrittenSpellings;
+  /** The target that has the `spellings` of all the files of one writer. */
+  spelledLike?: string;
 }
 
 export interface BuiltInWriter {

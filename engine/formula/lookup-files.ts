@@ -34,7 +34,8 @@ class NamedColumn {
   find(columns: Columns): NonNullable<NamedColumn['shape']> {
     if (this.shape?.columns === columns) return this.shape;
     const index = columns.indexOf(this.name);
-    if (index >= 0) return (this.shape = { columns, index, reader: new TextReader(columns.spelling, this.name) });
+    if (index >= 0)
+      return (this.shape = { columns, index, reader: new TextReader(columns.spellingAt(index), this.name) });
     const hint = didYouMean(this.name, columns.names) || ` Its columns are ${columns.names.slice(0, 30).join(', ')}.`;
     throw formulaError(`There is no column "${this.name}" in ${this.path}.${hint}`, this.node, 'missing-column');
   }

@@ -9,6 +9,8 @@ export interface Spelling {
   dateOrder?: 'dmy' | 'mdy' | 'ymd';
   /** The reader's `dateFormat` property. */
   dateFormat?: string;
+  /** The columns that are known to be spelled otherwise, by their keys. */
+  byColumn?: [key: string, spelling: Spelling][];
 }
 
 /** Names match whatever their letter case, outer spaces and Unicode form. */
@@ -24,14 +26,22 @@ export class Columns {
   /** Declared by `types`, or given by the format; undefined where nothing is said. */
   readonly kinds: readonly (CellKind | undefined)[];
   private readonly indexes = new Map<string, number>();
+  private readonly spellings: readonly Spelling[] | undefined;
 
   constructor(names: readonly string[], spelling: Spelling = {}, kinds: readonly (CellKind | undefined)[] = []) {
     this.names = names;
     this.spelling = spelling;
     this.kinds = kinds;
+    const { byColumn, ...usual } = spelling;
+    const own = byColumn && new Map(byColumn);
+    this.spellings = own && names.map((name) => own.get(columnKey(name)) ?? usual);
     names.forEach((name, index) => {
       if (!this.indexes.has(columnKey(name))) this.indexes.set(columnKey(name), index);
     });
+  }
+
+  spellingAt(index: number): Spelling {
+    return this.spellings?.[index] ?? this.spelling;
   }
 
   /** The column of that name, an exact match first; -1 if there is none. */

@@ -112,7 +112,7 @@ export class ComputedRow extends Row {
   override spelling(index: number): Spelling {
     const { sources, spellings, columns } = this.projection;
     if (sources[index] >= 0) return this.source.spelling(sources[index]);
-    const spelling = spellings?.[index] ?? columns.spelling;
+    const spelling = spellings?.[index] ?? columns.spellingAt(index);
     return typeof spelling === 'function' ? spelling(this.source) : spelling;
   }
 

@@ -11,7 +11,7 @@ export const isIndex = (name: string): boolean => /^(?:0|[1-9]\d{0,8})$/.test(na
 /** Whether an object says all that such a row does. Remembering costs a tenth of a simple processor's time. */
 export function isPlain({ names, kinds, spelling }: Columns): boolean {
   const ordersDates = spelling.dateOrder ?? spelling.dateFormat;
-  return readsPoint(spelling) && !ordersDates && !kinds.includes('text') && !names.some(isIndex);
+  return readsPoint(spelling) && !ordersDates && !spelling.byColumn && !kinds.includes('text') && !names.some(isIndex);
 }
 
 // oxlint-disable-next-line typescript/no-extraneous-class -- a subclass adds its fields to the object given

@@ -2,9 +2,18 @@ import { type CellKind, Columns, type Spelling } from './columns.ts';
 import { isIndex } from './lineage.ts';
 import { objectOf } from './objects.ts';
 import type { Origin, Row } from './row.ts';
+import { CANONICAL } from './spelling.ts';
 import { ValueRow } from './value-row.ts';
 
 const FROM_CODE: Spelling = {};
+
+/** Whether the text holds the part, and not as the start or the end of a longer number. */
+function standsIn(text: string, part: string): boolean {
+  const at = text.indexOf(part);
+  return (
+    at >= 0 && !/\d[.,]?$/.test(text.slice(Math.max(0, at - 2), at)) && !/^[.,]?\d/.test(text.slice(at + part.length))
+  );
+}
 
 function inSourceOrder(keys: readonly string[], source: readonly string[]): string[] {
   const moved = new Set(source.filter((name) => isIndex(name) && keys.includes(name)));
@@ -54,12 +63,15 @@ export class ProcessedRow extends ValueRow {
   override spelling(index: number): Spelling {
     const { source } = this;
     const text = this.text(index);
-    const holds = (cell: number): boolean => source.kind(cell) === 'text' && source.text(cell).includes(text);
+    const holds = (cell: number): boolean => {
+      const written = source.kind(cell) === 'text' || source.kind(cell) === 'json' ? source.text(cell) : '';
+      return written === text || standsIn(written, text) || (/\d[-.,/]\d/.test(written) && standsIn(text, written));
+    };
     const { names } = source.columns;
     const name = this.columns.names[index];
     const namesake = names[index] === name ? index : names.indexOf(name);
     const cell = namesake >= 0 && holds(namesake) ? namesake : names.findIndex((_, other) => holds(other));
-    return cell < 0 ? FROM_CODE : source.spelling(cell);
+    return cell >= 0 ? source.spelling(cell) : /^-?\d+\.\d+$/.test(text) ? CANONICAL : FROM_CODE;
   }
 
   override origin(): Origin | null {

@@ -27,8 +27,8 @@ export abstract class Row {
   abstract kind(index: number): CellKind;
 
   /** How a cell whose kind is `text` spells numbers and dates: as the file does that it came from. */
-  spelling(_index: number): Spelling {
-    return this.columns.spelling;
+  spelling(index: number): Spelling {
+    return this.columns.spellingAt(index);
   }
 
   /** Null for a row made from a user's item. It may be slow: only rejects, failures and a few formulas ask. */

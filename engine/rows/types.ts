@@ -125,11 +125,16 @@ export class TypedColumns {
 
   /** Converts the declared cells in place. A `ConversionError` carries the origin's place and raw text. */
   row(texts: string[], origin: Origin | (() => Origin), kinds?: CellKind[]): ValueRow {
-    const { names, spelling } = this.columns;
+    const { columns } = this;
     try {
       for (const { index, type } of this.declared) {
         const asWritten = (kinds?.[index] ?? 'text') === 'text';
-        texts[index] = convertCell(texts[index] ?? '', type, asWritten ? spelling : CANONICAL, names[index]);
+        texts[index] = convertCell(
+          texts[index] ?? '',
+          type,
+          asWritten ? columns.spellingAt(index) : CANONICAL,
+          columns.names[index],
+        );
         if (kinds && kinds[index] !== 'null') kinds[index] = kindOfType(type);
       }
     } catch (error) {

@@ -9,6 +9,7 @@ import { type ArtifactRef, type Job, type Properties, withParts } from '../defin
 import { StepwellError } from '../errors.ts';
 import { stepFileName } from '../instance/commit-log.ts';
 import { filesOf } from '../instance/files.ts';
+import { publishedSpellings, type SpellingsOf } from '../instance/published-spellings.ts';
 import { scratchRoot } from '../instance/recovery.ts';
 import type { Branch } from './branch.ts';
 import type { LiveStepContext } from './contexts.ts';
@@ -23,6 +24,8 @@ export function declaredFilesOf({ job, assignment: { definition, workingFolder }
   if (!filesByJob.has(job)) filesByJob.set(job, declaredFiles(job, definition.home, workingFolder));
   return filesByJob.get(job)!;
 }
+
+const hasSeveralSteps = ({ elements }: Job): boolean => elements.length > 1 || elements[0].kind !== 'step';
 
 function publishedBy(instanceFolder: string): string[] {
   return filesOf(instanceFolder).flatMap(({ role, path }) => (role === 'wrote' ? [path] : []));
@@ -42,6 +45,7 @@ export class Workshop {
   rows: { in: number; written: number } | null = null;
   /** Whether any of the artifacts is a user's code. */
   hasUsersCode = false;
+  private spellings: SpellingsOf | undefined;
   private beans: Promise<BeanFactory> | undefined;
   private readonly branch: Branch;
   private readonly step: LiveStepContext | null;
@@ -129,6 +133,9 @@ export class Workshop {
       spares: threadSpares,
       outputLedger: assignment.outputLedger,
       publishedFiles: assignment.dryRunRows === undefined ? () => publishedBy(assignment.instanceFolder) : undefined,
+      spellingsOf: hasSeveralSteps(job)
+        ? (path, size) => (this.spellings ??= publishedSpellings(assignment.instanceFolder))(path, size)
+        : undefined,
       stepReader: this.stepReader,
       expectedColumns: () => this.expectedColumns,
       declaredFiles: () => declaredFilesOf(branch),

@@ -46,6 +46,7 @@ describe('text that a formula makes, in a file with decimal commas and the day f
   test.each([
     ["number(whole || '.' || cents)", /could be 1\.234 or 1234/],
     ["date(substr(day, 4, 2) || '/' || left(day, 2) || '/2026')", /could be .* parse_date/],
+    ['date(substr(day, 4, 3) || left(day, 3) || right(day, 4))', /could be .* parse_date/],
     [String.raw`date(regex_replace(day, '(\d+)/(\d+)', '$2/$1'))`, /could be .* parse_date/],
   ])('is not guessed at where its sources disagree: %s', async (formula, error) => {
     expect(await inGerman(formula)).toMatch(error);

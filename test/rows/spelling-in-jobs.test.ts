@@ -113,3 +113,10 @@ test("thousands separators in a file with decimal points are read after a user's
     ['number 1', 'number 1200.50'],
   ]);
 });
+
+test("text that a user's processor prints is not taken for a part of a longer number", async () => {
+  const code = `export default class { processItem({ kg }) { return { point: kg.replace(',', '.') }; } }`;
+  const files = { 'in.csv': 'kg;stock\n1,250;11.250\n2,5;7\n', 'artifacts/Own.mjs': code };
+  const box = await run(files, { processor: '<processor ref="Own"/>' });
+  expect(await cellsOf(box)).toEqual([['number 1.250'], ['number 2.5']]);
+});

@@ -251,6 +251,7 @@ export class FileReader implements BuiltInReader {
     );
     file.earlierColumns = this.names;
     file.spares = this.spares;
+    file.written = this.context.spellingsOf?.(file.path, file.stamp.size);
     if (this.context.previewing) file.surveyLimit = PREVIEW_SURVEY;
     file.range = this.share?.range;
     file.settled = this.share?.settled;

@@ -1,6 +1,7 @@
 import { DataError, StepwellError } from '../../errors.ts';
 import type { Columns } from '../../rows/columns.ts';
 import { rowOf } from '../../rows/items.ts';
+import { sourceOf } from '../../rows/lineage.ts';
 import { isRow, type Row } from '../../rows/row.ts';
 import type { BuiltInContext, BuiltInWriter, Publication, WriterCheckpoint } from '../built-in.ts';
 import { Alignment, placeOf } from './alignment.ts';
@@ -14,6 +15,7 @@ import { Split } from './split.ts';
 import { assembleSplit } from './split-assembly.ts';
 import { Staging } from './staging.ts';
 import { prepareTarget, stagingMode, stagingPath } from './target.ts';
+import { SpellingNotes } from './written-spellings.ts';
 
 /** All that follows from the columns of the output. */
 interface Layout {
@@ -37,6 +39,9 @@ export class FileWriter implements BuiltInWriter {
   private staging: Staging | undefined;
   private sealing: Promise<unknown> | undefined;
   private layout: Layout | undefined;
+  /** Only where a later step could read the output. */
+  private spellings: SpellingNotes | undefined;
+  private hasNotedPlainObject = false;
   protected rows = 0;
   private markedLayout: Layout | undefined;
   private markedRows = 0;
@@ -58,6 +63,7 @@ export class FileWriter implements BuiltInWriter {
     const file = piece?.file ?? { path: stagingPath(target.path, this.context), size: 0, checksum: 0 };
     this.staging = new Staging(file, stagingMode(target));
     this.rows = piece?.rows ?? 0;
+    this.spellings = this.context.spellingsOf && new SpellingNotes(piece?.spellings);
     this.layout = piece?.columns
       ? this.layOut(restoreColumns(piece.columns), piece.bodyStart, piece.widenings)
       : undefined;
@@ -104,6 +110,7 @@ export class FileWriter implements BuiltInWriter {
       columns: layout ? storeColumns(layout.columns) : null,
       bodyStart: layout?.bodyStart ?? 0,
       rows: this.markedRows,
+      ...(this.spellings && { spellings: this.spellings.list() }),
       ...(layout?.widenings && { widenings: layout.widenings }),
     };
     return { position, staged: [await (this.sealing = this.staging!.seal())] };
@@ -122,7 +129,15 @@ export class FileWriter implements BuiltInWriter {
     const recipe = { format, context, encoding: await outputEncoding(this.settings) };
     const { path } = this.settings;
     const pieces = checkpoints.map(pieceOf);
-    return this.split ? assembleSplit(path, pieces, recipe) : [await assembleOutput(path, pieces, recipe)];
+    const outputs = this.split
+      ? await assembleSplit(path, pieces, recipe)
+      : [await assembleOutput(path, pieces, recipe)];
+    if (!context.spellingsOf) return outputs;
+    const spellings = new SpellingNotes(...pieces.map((piece) => piece.spellings)).list();
+    return outputs.map((output, at) => ({
+      ...output,
+      ...(at === 0 ? { spellings } : { spelledLike: outputs[0].target }),
+    }));
   }
 
   private write(row: Row, out: OutputBuffer): void {
@@ -135,6 +150,7 @@ export class FileWriter implements BuiltInWriter {
     encoder.write(alignment ? alignment.align(row) : row, out);
     this.encoding.check?.(out.bytes.subarray(start, out.length));
     if (frame >= 0) this.split!.closeFrame(frame, out);
+    this.spellings?.see(row);
     this.rows++;
   }
 
@@ -142,11 +158,20 @@ export class FileWriter implements BuiltInWriter {
     const encoder = this.layout?.encoder;
     if (!encoder?.writeObject || encoder.separator || this.split || this.encoding.check) return false;
     if (!item || Object.getPrototypeOf(item) !== Object.prototype) return false;
+    if (this.spellings && this.mustBeNoted(item)) return false;
     const { length } = out;
     const written = encoder.writeObject(item as Record<string, unknown>, out);
     if (written) this.rows++;
     else out.length = length;
     return written;
+  }
+
+  /** Objects that remember no row are all spelled alike. */
+  private mustBeNoted(item: unknown): boolean {
+    if (sourceOf(item)) return true;
+    const isFirst = !this.hasNotedPlainObject;
+    this.hasNotedPlainObject = true;
+    return isFirst;
   }
 
   private layOut(columns: Columns, bodyStart: number, widenings?: readonly Stretch[]): Layout {

@@ -8,6 +8,7 @@ import { lineBreaksBefore } from './lines.ts';
 import type { ReaderSettings } from './properties.ts';
 import { SpareBuffers } from './spare-buffers.ts';
 import { openText, PADDING, type TextStream, wrongEncoding } from './text-stream.ts';
+import { spelledAsWritten, type WrittenSpellings } from './written-spellings.ts';
 
 /** A run of whole records in an uncompressed UTF-8 file. */
 export interface ByteRange {
@@ -42,6 +43,8 @@ export class InputFile {
   /** How much text a format may look through for its columns before the first row. Only a preview limits it. */
   surveyLimit = Infinity;
   spares = new SpareBuffers();
+  /** Present if an earlier step of the run wrote the file. */
+  written: WrittenSpellings | undefined;
   private readonly settings: ReaderSettings;
   private lineOne: number | undefined;
 
@@ -69,13 +72,14 @@ export class InputFile {
 
   /** The same file, to be read again from its start. */
   fromStart(): InputFile {
-    return new InputFile(this.path, this.settings, this.expectedColumns);
+    return Object.assign(new InputFile(this.path, this.settings, this.expectedColumns), { written: this.written });
   }
 
   /** How the file spells numbers and dates, by the reader's properties and the cells of its first rows. */
   spelling(sample: readonly (readonly string[])[], delimiter?: string): Spelling {
     const { decimalMark, dateFormat } = this.settings;
-    return settleSpelling(sample, { decimalMark, dateFormat, delimiter });
+    const guess = settleSpelling(sample, { decimalMark, dateFormat, delimiter });
+    return this.written ? spelledAsWritten(guess, { decimalMark, dateFormat }, this.written) : guess;
   }
 
   /** A format that finds the encoding in the file itself, as XML does, sets `encoding` before it calls this. */

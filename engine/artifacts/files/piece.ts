@@ -4,6 +4,7 @@ import type { Place } from '../../errors.ts';
 import { type CellKind, Columns, type Spelling } from '../../rows/columns.ts';
 import type { StagedFile, WriterCheckpoint } from '../built-in.ts';
 import { threadSpares } from './spare-buffers.ts';
+import type { WrittenSpellings } from './written-spellings.ts';
 
 /** `Columns` as plain JSON. */
 export interface StoredColumns {
@@ -30,6 +31,7 @@ export interface PiecePosition {
   rows: number;
   /** Where a later partition met further columns. Only the join knows whether the output has them. */
   widenings?: readonly Stretch[];
+  spellings?: WrittenSpellings;
 }
 
 /** A header, then rows with separators between them: what one writer staged for one output. */

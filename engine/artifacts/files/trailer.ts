@@ -25,7 +25,7 @@ function originOf(record: FileRecord): Origin {
 }
 
 function numberIn(row: Row, index: number): string | undefined {
-  return readNumber(row.text(index), row.kind(index) === 'number' ? {} : row.columns.spelling);
+  return readNumber(row.text(index), row.kind(index) === 'number' ? {} : row.spelling(index));
 }
 
 class Sum {

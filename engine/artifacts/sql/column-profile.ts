@@ -2,6 +2,7 @@ import type { CellKind, Spelling } from '../../rows/columns.ts';
 import { dateReadings, readDate, whyNotDate } from '../../rows/dates.ts';
 import { numberReadings, plainNumber, readNumber, readsPoint, whyNotNumber } from '../../rows/numbers.ts';
 import type { Origin, Row } from '../../rows/row.ts';
+import { CANONICAL } from '../../rows/spelling.ts';
 
 /** A `code` is written in digits but would not survive as a number: `007`, `+4420794601`, `12E3`. */
 export type ValueClass = 'number' | 'date' | 'boolean' | 'json' | 'code' | 'word' | 'ambiguous';
@@ -39,7 +40,9 @@ export class ColumnProfile {
   private exceedsDouble = false;
   private shortestDate = Infinity;
   private longestDate = 0;
-  spelling: Spelling = {};
+  /** Those of all of its cells, as they were written. */
+  readonly spellings = new Set<Spelling>();
+  private spelling: Spelling = {};
   private readonly computed: boolean;
   private readonly dates = new Map<string, string>();
 
@@ -53,22 +56,23 @@ export class ColumnProfile {
   }
 
   /** Notes a cell that is not empty, and gives its canonical spelling as a number or date where that differs. */
-  add(text: string, kind: CellKind, row: Row): string | undefined {
-    if (kind === 'text') return this.addText(text, row);
+  add(text: string, kind: CellKind, row: Row, cell: number): string | undefined {
+    if (kind === 'text') return this.addText(text, row, cell);
+    if (kind === 'number' && text.includes('.')) this.spellings.add(CANONICAL);
     if (kind === 'number') this.addNumber(text, text, row);
     else if (kind === 'date' || kind === 'datetime') this.addDate(text, text, row);
     else this.see(kind === 'boolean' ? 'boolean' : 'json', text, row);
     return undefined;
   }
 
-  private addText(text: string, row: Row): string | undefined {
+  private addText(text: string, row: Row, cell: number): string | undefined {
     const bare = text.trim();
     if (bare !== text) this.padded = this.respelled = true;
     if (this.settled) return undefined;
     if (bare === '') return '';
     this.inferred = true;
-    if (row.columns.spelling !== this.spelling) {
-      this.spelling = row.columns.spelling;
+    if (row.spelling(cell) !== this.spelling) {
+      this.spelling = row.spelling(cell);
       this.dates.clear();
     }
     const canonical = this.read(bare, row);

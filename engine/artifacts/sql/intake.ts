@@ -4,6 +4,7 @@ import { ConversionError, StepwellError } from '../../errors.ts';
 import { ByteRow } from '../../rows/byte-row.ts';
 import { type CellKind, columnKey, type Columns } from '../../rows/columns.ts';
 import type { Row } from '../../rows/row.ts';
+import { CANONICAL } from '../../rows/spelling.ts';
 import { type ColumnType, convertCell, type DeclaredType, kindOfType } from '../../rows/types.ts';
 import { GrowingFile } from '../../storage/disk.ts';
 import { OutputBuffer } from '../files/output-buffer.ts';
@@ -90,7 +91,7 @@ export class Intake {
       const column = columns[slot];
       if (column.profile.settled && row instanceof ByteRow && this.copy(row, cell)) continue;
       if (column.type) this.addDeclared(column, column.type, row, cell);
-      else this.addCell(column.profile, row.text(cell), row.kind(cell), row);
+      else this.addCell(column.profile, row.text(cell), row.kind(cell), row, cell);
     }
     endRecord(out);
     this.rows++;
@@ -123,9 +124,9 @@ export class Intake {
     return false;
   }
 
-  private addCell(profile: ColumnProfile, text: string, kind: CellKind, row: Row): void {
+  private addCell(profile: ColumnProfile, text: string, kind: CellKind, row: Row, cell: number): void {
     const { out } = this;
-    const canonical = text === '' ? undefined : profile.add(text, kind, row);
+    const canonical = text === '' ? undefined : profile.add(text, kind, row, cell);
     if (canonical === undefined) putNull(out);
     else putText(canonical, out);
     putCell(text, out);
@@ -133,8 +134,8 @@ export class Intake {
 
   private addDeclared({ name, profile }: IntakeColumn, type: ColumnType, row: Row, cell: number): void {
     try {
-      const spelling = row.kind(cell) === 'text' ? row.columns.spelling : { decimalMark: '.' as const };
-      this.addCell(profile, convertCell(row.text(cell), type, spelling, name), kindOfType(type), row);
+      const spelling = row.kind(cell) === 'text' ? row.spelling(cell) : CANONICAL;
+      this.addCell(profile, convertCell(row.text(cell), type, spelling, name), kindOfType(type), row, cell);
     } catch (error) {
       if (error instanceof ConversionError) error.place = { file: row.origin()?.file, line: row.origin()?.line };
       throw error;
@@ -162,7 +163,9 @@ export class Intake {
         this.columns.push(new IntakeColumn(name, profile, type, this.columns.length));
         this.ragged ||= this.rows > 0;
       }
-      cells[this.slots.get(id)!] = cell;
+      const slot = this.slots.get(id)!;
+      cells[slot] = cell;
+      this.columns[slot].profile.spellings.add(shape.spellingAt(cell));
     });
     this.places.set(shape, cells);
     return cells;

@@ -1,8 +1,11 @@
 import { columnKey, type Spelling } from '../../rows/columns.ts';
+import { readsPoint } from '../../rows/numbers.ts';
+import { commonSpelling } from '../../rows/spelling.ts';
 import type { PassedOver } from '../../runtime/executions.ts';
 import { stampOf } from '../../storage/fingerprint.ts';
 import { counted } from '../../wording.ts';
 import type { BuiltInContext, InputState } from '../built-in.ts';
+import { columnNames } from '../files/header.ts';
 import { familyOf } from '../settings.ts';
 import { ColumnUsage } from './column-usage.ts';
 import { DatabaseError } from './database-error.ts';
@@ -10,7 +13,7 @@ import { exclusively, withDatabaseFile } from './database-file.ts';
 import { type Bindings, type Database, quoteText, TRANSFER_LIMITS, withDatabase } from './database.ts';
 import type { QuerySettings } from './declarations.ts';
 import { spellOutGroups } from './group-by-all.ts';
-import { InputTables } from './input-tables.ts';
+import { type InputColumn, InputTables } from './input-tables.ts';
 import { recordParameters } from './kept-results.ts';
 import { explainQueryError, type Known, misfitParameter, spotIn } from './query-errors.ts';
 import { copyStatement, describe, type ResultColumn } from './result.ts';
@@ -40,14 +43,15 @@ function styleOf({ name, type }: ResultColumn, tables: InputTables): ResultColum
     : undefined;
 }
 
+/** A column that is passed on is spelled as its files are. Other text may be cut from any cell, or be a printed number. */
 function spellingOf(columns: readonly ResultColumn[], tables: InputTables): Spelling {
-  const spellings = columns
-    .filter(({ style }) => style === 'as-written')
-    .flatMap(({ name }) => tables.behind(columnKey(name)))
-    .filter(({ profile }) => profile.inferred)
-    .map(({ profile }) => profile.spelling);
-  const differing = new Set(spellings.map((spelling) => JSON.stringify(spelling))).size > 1;
-  return differing ? { pointInDoubt: true } : (spellings[0] ?? {});
+  const spellingsIn = (inputs: InputColumn[]): Spelling[] => inputs.flatMap(({ profile }) => [...profile.spellings]);
+  const names = columnNames(columns.map(({ name }) => name));
+  const byColumn = columns.flatMap(({ name, type }, index): [string, Spelling][] => {
+    const spellings = type === 'VARCHAR' ? spellingsIn(tables.behind(columnKey(name))) : [];
+    return spellings.length > 0 ? [[columnKey(names[index]), commonSpelling(spellings)]] : [];
+  });
+  return { pointInDoubt: spellingsIn(tables.columns).every(readsPoint) ? undefined : true, byColumn };
 }
 
 class QueryRun {

@@ -72,16 +72,13 @@ export class Operands {
   /** Code for the reader of the rows' own spelling. */
   readonly reader: string;
   private readonly spellings: Spellings;
-  private readonly mark: number;
   private readonly onBytes: boolean;
 
   constructor(program: Program, columns: Columns, rows: 'bytes' | 'values', spellings: Spellings) {
     this.spellings = spellings;
     this.program = program;
     this.columns = columns;
-    const reader = new TextReader(columns.spelling);
-    this.reader = program.constant(reader);
-    this.mark = reader.mark;
+    this.reader = program.constant(new TextReader(columns.spelling));
     this.onBytes = rows === 'bytes';
     if (this.onBytes) program.add('const bytes = row.bytes;');
   }
@@ -176,7 +173,8 @@ export class Operands {
 
   private fromBytes(index: number, wanted: 'number' | 'date' | 'amount'): string {
     const { program } = this;
-    const number = program.call(numberInBytes, bytesOf(index), program.constant(this.mark));
+    const { mark } = new TextReader(this.columns.spellingAt(index));
+    const number = program.call(numberInBytes, bytesOf(index), program.constant(mark));
     const date = program.call(dateInBytes, bytesOf(index));
     return { number, date, amount: `${number} ?? ${date}` }[wanted];
   }

@@ -65,7 +65,7 @@ export class Spellings {
   }
 
   private ofColumn(index: number, printed: boolean): Spelling | Speller {
-    if (this.rows === 'bytes') return this.columns.spelling;
+    if (this.rows === 'bytes') return this.columns.spellingAt(index);
     return (row) => (printed && !['text', 'null'].includes(row.kind(index)) ? CANONICAL : row.spelling(index));
   }
 
@@ -94,9 +94,12 @@ export class Spellings {
       case 'format_date':
         return { dateFormat: given[1] };
       case 'concat':
-      case 'concat_ws':
+      case 'concat_ws': {
         // A date that is put together from its parts may have them in any order.
-        return this.changed(all(parts, true), given.some((text) => /^\s*[-./]\s*$/.test(text ?? '')) ? NO_ORDER : {});
+        const abuts = (index: number): boolean => index > 0 && given[index - 1] === undefined && name === 'concat';
+        const joins = given.some((text, index) => (text === undefined ? abuts(index) : /^\s*[-./]\s*$/.test(text)));
+        return this.changed(all(parts, true), joins ? NO_ORDER : {});
+      }
       case 'replace':
       case 'regex_replace': {
         const mark = markIn(given[2] ?? '');

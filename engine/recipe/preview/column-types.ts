@@ -77,7 +77,7 @@ function examine(name: string, rows: Row[]): Finding {
     const index = row.columns.indexOf(name);
     const text = index < 0 ? '' : row.text(index).trim();
     if (text === '') return [];
-    return [{ text, spelling: row.kind(index) === 'text' ? row.columns.spelling : { decimalMark: '.' } }];
+    return [{ text, spelling: row.kind(index) === 'text' ? row.spelling(index) : { decimalMark: '.' } }];
   });
   return asDates(values) ?? asNumbers(values) ?? { type: 'asIs', holds: 'text' };
 }

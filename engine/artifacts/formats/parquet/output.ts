@@ -29,7 +29,7 @@ function addToSurvey(survey: Survey, rows: Row[], bytes: number): void {
       const kind = row.kind(index);
       if (kind === 'null') nulls[index] = true;
       const text = profiles[index].settled ? '' : row.text(index);
-      if (text !== '') profiles[index].add(text, kind, row);
+      if (text !== '') profiles[index].add(text, kind, row, index);
     }
   }
 }

@@ -30,7 +30,7 @@ export function stagingEncoder({ names }: Columns): Encoder {
     // DuckDB would take a byte order mark off the first cell of a file.
     header: '\n',
     write(row, out) {
-      const byteRow = row instanceof ByteRow ? row : undefined;
+      const byteRow = row instanceof ByteRow && !row.columns.spelling.byColumn ? row : undefined;
       let kinds = '';
       let inDoubt = byteRow !== undefined && !readsPoint(row.columns.spelling);
       for (let index = 0; index < names.length; index++) {
