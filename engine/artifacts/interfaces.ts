@@ -66,11 +66,15 @@ export interface ItemReader<Item = unknown, Checkpoint = unknown> {
   close?(): Awaitable<void>;
 }
 
-export interface ItemProcessor<In = unknown, Out = unknown> {
+export interface ItemProcessor<In = unknown, Out = unknown, Checkpoint = unknown> {
   /** Set this if the processor acts on the outside world: each commit is then durable before the next chunk starts. */
   readonly sideEffects?: boolean;
   /** Null filters the item out. */
   processItem(item: In): Awaitable<Out | null>;
+  /** In a JSL job, for state such as a running total. `open` is called only if there is a `checkpointInfo`. */
+  open?(checkpoint: Checkpoint | null): Awaitable<void>;
+  checkpointInfo?(): Awaitable<Checkpoint>;
+  close?(): Awaitable<void>;
 }
 
 export interface ItemWriter<Item = unknown, Checkpoint = unknown> {

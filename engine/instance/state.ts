@@ -15,6 +15,7 @@ import { type Patch, patched } from './patch.ts';
 export interface Checkpoints {
   /** A user's checkpoints, encoded by `stored-value.ts`. */
   reader?: string | null;
+  processor?: string | null;
   writer?: string | null;
   builtInReader?: ReaderCheckpoint;
   builtInWriter?: WriterCheckpoint;

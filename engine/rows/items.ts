@@ -37,6 +37,7 @@ function cellOfObject(value: object): [string, CellKind] {
       .replace(/(T00:00:00)?(\.000)?Z$/, (end, _, whole) => (whole ? '' : end.slice(0, -1)));
     return [text, text.includes('T') ? 'datetime' : 'date'];
   }
+  if (value instanceof Promise) throw new ConversionError('The item holds a promise. Await it first.');
   // Decimal libraries, URLs and Temporal values say how they are written.
   const written: unknown = 'toJSON' in value && typeof value.toJSON === 'function' ? value.toJSON() : value;
   return typeof written === 'string' ? [written, 'text'] : [jsonOf(written, 0), 'json'];
@@ -64,6 +65,25 @@ function rowOfValues(columns: Columns, cells: unknown[], source?: Row): Row {
   return source ? new ProcessedRow(columns, texts, kinds, source) : new ValueRow(columns, texts, null, kinds);
 }
 
+const gettersByClass = new WeakMap<object, string[]>();
+
+function gettersOf(prototype: object | null): string[] {
+  if (prototype === null || prototype === Object.prototype) return [];
+  if (!gettersByClass.has(prototype)) {
+    const own = Object.entries(Object.getOwnPropertyDescriptors(prototype)).flatMap(([name, { get }]) =>
+      get ? name : [],
+    );
+    gettersByClass.set(prototype, [...gettersOf(Object.getPrototypeOf(prototype)), ...own]);
+  }
+  return gettersByClass.get(prototype)!;
+}
+
+/** A class that is ported from Java may show its private fields only through getters. */
+function keysOf(item: object): string[] {
+  const getters = gettersOf(Object.getPrototypeOf(item));
+  return getters.length > 0 ? [...new Set([...Object.keys(item), ...getters])] : Object.keys(item);
+}
+
 const shapes = new Map<string, Columns>();
 let lastShape = new Columns([]);
 
@@ -83,7 +103,7 @@ function columnsOf(names: readonly string[]): Columns {
 const processedShapes = new WeakMap<Columns, WeakMap<Columns, ProcessedShape>>();
 
 function processedRow(item: Record<string, unknown>, source: Row): Row {
-  const keys = columnsOf(Object.keys(item));
+  const keys = columnsOf(keysOf(item));
   let bySource = processedShapes.get(keys);
   if (!bySource) processedShapes.set(keys, (bySource = new WeakMap()));
   let shape = bySource.get(source.columns);
@@ -107,5 +127,9 @@ export function rowOf(item: unknown): Row {
   }
   if (item instanceof Map) return rowOfValues(columnsOf(Array.from(item.keys(), String)), [...item.values()], source);
   if (source) return processedRow(item as Record<string, unknown>, source);
-  return rowOfValues(columnsOf(Object.keys(item)), Object.values(item));
+  const keys = keysOf(item);
+  return rowOfValues(
+    columnsOf(keys),
+    keys.map((key) => (item as Record<string, unknown>)[key]),
+  );
 }

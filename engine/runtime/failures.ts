@@ -36,7 +36,11 @@ export function reasonOf(error: unknown): string {
   if (error instanceof StepwellError) return error.message;
   if (!(error instanceof Error)) return `An artifact threw ${inspect(error, { depth: 1 })}, which is not an Error.`;
   const kind = error.constructor.name;
-  return kind === 'Error' && error.message ? error.message : [kind, error.message].filter(Boolean).join(': ');
+  const reason = kind === 'Error' && error.message ? error.message : [kind, error.message].filter(Boolean).join(': ');
+  // "fetch failed" says nothing without its cause.
+  const inner: unknown = error.cause ?? (error instanceof AggregateError ? error.errors[0] : undefined);
+  const cause = inner instanceof Error ? inner.message : '';
+  return reason.includes(cause) ? reason : `${reason} (${cause})`;
 }
 
 export function failureOf(thrown: unknown, step: string): Failure {

@@ -37,6 +37,11 @@ export class PartitionedWork implements Work {
     await lane.attempt(async () => {
       await this.reducer.beginPartitionedStep?.();
       const plan = await this.settlePlan();
+      if (plan.partitions === 0 && record.targets.length > 0) {
+        await lane.branch.registrar.noted(
+          `Step "${lane.step.id}" had no partitions, so it wrote no file and replaced none.`,
+        );
+      }
       await this.runUnfinished(plan);
       if (lane.status !== 'COMPLETED') return;
       await this.reducer.beforePartitionedStepCompletion?.();

@@ -47,7 +47,8 @@ export class JobLauncher extends Embedded {
 
   /** As `run`, but resolves as soon as the execution is stored. */
   start(job: string, parameters: JobParameters = {}): Promise<ExecutionView> {
-    const texts = Object.fromEntries(Object.entries(parameters).map(([name, value]) => [name, written(value)]));
+    const given = Object.entries(parameters).filter(([, value]) => value != null);
+    const texts = Object.fromEntries(given.map(([name, value]) => [name, written(value)]));
     return this.call('launch', { job, parameters: texts, rules: 'spring' }, EXCEPTIONS);
   }
 }

@@ -37,7 +37,9 @@ function dateOf(time: number | null): Date | null {
 }
 
 function texts(parameters: Parameters): Record<string, string> {
-  return Object.fromEntries(Object.entries(parameters).map(([name, value]) => [name, String(value)]));
+  return Object.fromEntries(
+    Object.entries(parameters).flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]])),
+  );
 }
 
 function jobExecutionOf({ lastUpdated, ...view }: ExecutionView): JobExecution {

@@ -6,10 +6,10 @@ import type { Wiring } from './wiring.ts';
 
 /** What the built-ins throw where Spring would throw one of these. In JavaScript every error is unchecked. */
 const COUNTERPARTS: [RegExp, string][] = [
-  [/^org\.springframework\.batch\..*\.(FlatFileParse|Parse|ItemReader)Exception$/, 'ParseError'],
-  [/^org\.springframework\.batch\..*\.ValidationException$/, 'ValidationError'],
-  [/^java\.lang\.(NumberFormat|IllegalArgument)Exception$/, 'ConversionError'],
-  [/^java\.lang\.RuntimeException$/, 'Error'],
+  [/^(org\.springframework\.batch\..*\.)?(FlatFileParse|Parse|ItemReader)Exception$/, 'ParseError'],
+  [/^(org\.springframework\.batch\..*\.)?ValidationException$/, 'ValidationError'],
+  [/^(java\.lang\.)?(NumberFormat|IllegalArgument)Exception$/, 'ConversionError'],
+  [/^(java\.lang\.)?RuntimeException$/, 'Error'],
 ];
 
 const NONE: ExceptionClasses = { include: [], exclude: [] };

@@ -1,6 +1,6 @@
 import type { BuiltInReader, BuiltInWriter } from '../../artifacts/built-in.ts';
 import { writesByBuiltIns } from '../../artifacts/declared-files.ts';
-import type { ItemReader, ItemStream, ItemWriter } from '../../artifacts/interfaces.ts';
+import type { ItemProcessor, ItemReader, ItemStream, ItemWriter } from '../../artifacts/interfaces.ts';
 import type { Chunk } from '../../definition/model.ts';
 import { type Place, StepwellError } from '../../errors.ts';
 import type { Checkpoints } from '../../instance/state.ts';
@@ -28,6 +28,9 @@ export class Resources {
   private readonly writesByBuiltIns: boolean;
   /** Those that are opened as streams, and not with a checkpoint. */
   private readonly streamed = new Set<object>();
+  /** The user's artifacts that give checkpoints, in that order. */
+  private readonly checkpointed: ('reader' | 'processor' | 'writer')[];
+  private isReopening = false;
   private readonly opened: Pick<ItemStream, 'close'>[] = [];
 
   constructor(lane: Lane, chunk: Chunk, artifacts: ChunkArtifacts, streams: Streams, { readers, writers }: BuiltIns) {
@@ -37,6 +40,12 @@ export class Resources {
     this.lane = lane;
     this.artifacts = artifacts;
     this.streams = streams;
+    const { processor } = artifacts;
+    // Spring replays a chunk from memory with no reopening, and its processors have `update`.
+    const keepsState =
+      processor?.builtIn === false && processor.instance.checkpointInfo && !lane.branch.policy.cachesChunks;
+    const roles = keepsState ? (['reader', 'processor', 'writer'] as const) : (['reader', 'writer'] as const);
+    this.checkpointed = roles.filter((role) => !artifacts[role]!.builtIn);
     for (const artifact of [artifacts.reader, artifacts.processor, artifacts.writer]) {
       if (!artifact || artifact.builtIn || !lane.branch.policy.workersListen) continue;
       lane.listeners.add(artifact.instance);
@@ -53,7 +62,9 @@ export class Resources {
 
   /** Whether going back to any checkpoint undoes all that came after it. */
   get areRewindable(): boolean {
-    return this.artifacts.reader.builtIn && this.writesByBuiltIns && !this.hasSideEffects && this.streams.isEmpty;
+    const isAllOurs =
+      this.artifacts.reader.builtIn && !this.checkpointed.includes('processor') && this.writesByBuiltIns;
+    return isAllOurs && !this.hasSideEffects && this.streams.isEmpty;
   }
 
   get hasSideEffects(): boolean {
@@ -66,6 +77,8 @@ export class Resources {
     const { lane, readers } = this;
     const { reader, processor, writer } = this.artifacts;
     const { durable } = lane;
+    this.requireReadersPlace();
+    this.isReopening = true;
     // A bean finds the built-ins that it holds open before it is, and closed after it.
     if (readers) {
       this.opened.unshift(readers);
@@ -81,9 +94,24 @@ export class Resources {
     let columns = reader.builtIn ? reader.instance.columns : null;
     if (processor?.builtIn) {
       columns = await processor.instance.open(columns).catch((error: unknown) => this.misfit(error, processor.place));
-    } else if (processor) columns = null;
+    } else if (processor) {
+      columns = null;
+      if (this.checkpointed.includes('processor')) await this.openUsers(processor.instance, durable.processor);
+    }
 
     await (writer.builtIn ? this.openWriters(columns) : this.openUsers(writer.instance, durable.writer));
+  }
+
+  /** A built-in writer goes back to its commit. A reader that cannot would repeat rows or lose them, unseen. */
+  private requireReadersPlace(): void {
+    const { reader, writer } = this.artifacts;
+    const { branch, durable } = this.lane;
+    if (reader.builtIn || reader.instance.checkpointInfo || !writer.builtIn || branch.policy.cachesChunks) return;
+    if (durable.tally.account.in === 0 && (!this.isReopening || reader.instance.open)) return;
+    const message =
+      `The ${reader.name} has no checkpointInfo(), so after ${this.isReopening ? 'a retry' : 'a resume'} it would repeat or lose rows. ` +
+      'Give it one, with open(checkpoint), and start a fresh run. If it finds its place by itself, let it return null.';
+    throw new StepwellError('bad-artifact', message, { place: reader.place });
   }
 
   private async openWriters(columns: Columns | null): Promise<void> {
@@ -92,7 +120,10 @@ export class Resources {
     await this.writers.open(this.lane.durable.builtInWriter ?? null, columns);
   }
 
-  private async openUsers(artifact: ItemReader | ItemWriter, checkpoint: string | null | undefined): Promise<void> {
+  private async openUsers(
+    artifact: ItemReader | ItemProcessor | ItemWriter,
+    checkpoint: string | null | undefined,
+  ): Promise<void> {
     if (this.streamed.has(artifact)) return;
     this.opened.unshift(artifact);
     await artifact.open?.(decodeValue(checkpoint));
@@ -111,8 +142,8 @@ export class Resources {
   /** Copies of what a user's artifacts give as their state (rule C10). */
   async usersCheckpoints(): Promise<Checkpoints> {
     const checkpoints: Checkpoints = {};
-    for (const role of ['reader', 'writer'] as const) {
-      const artifact = this.artifacts[role];
+    for (const role of this.checkpointed) {
+      const artifact = this.artifacts[role]!;
       if (artifact.builtIn) continue;
       const info = await artifact.instance.checkpointInfo?.();
       checkpoints[role] = encodeValue(info, `The checkpoint of the ${artifact.name}`);

@@ -61,7 +61,7 @@ test('cells have the kinds of their SQL types, and carried text keeps its spelli
     ['null', ''],
     ['text', 'nan'],
   ]);
-  expect(rows[0].spelling(0).decimalMark).toBe(',');
+  expect(rows[0].spelling(2).decimalMark).toBe(',');
 });
 
 test('work that cannot spill gets more memory, unless the step sets a limit', async () => {
