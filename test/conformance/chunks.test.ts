@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
-import { define, run } from './harness.ts';
+import { jobRunner } from './harness.ts';
 import { chunk, listeners, numbers, parameter, processor, properties, script, spy, step, writer } from './jsl.ts';
+
+const { define, run } = jobRunner();
 
 const algorithm = (methods) => script('checkpoint-algorithm', methods);
 

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
-import { define, run } from './harness.ts';
+import { jobRunner } from './harness.ts';
 import * as jsl from './jsl.ts';
+
+const { define, run } = jobRunner();
 
 const { batchlet, chunk, decision, flow, listeners, next, numbers, parameter, partition, plan, planned } = jsl;
 const { processor, properties, script, split, spy, step, writer } = jsl;

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
-import { define, run } from './harness.ts';
+import { jobRunner } from './harness.ts';
 import { chunk, classes, listeners, numbers, processor, script, spy, step, writer } from './jsl.ts';
+
+const { define, run } = jobRunner();
 
 const SKIPS = 'onSkipReadItem onSkipProcessItem onSkipWriteItem';
 const RETRIES = 'onRetryReadException onRetryProcessException onRetryWriteException';

@@ -7,30 +7,16 @@ import { connect } from '../../main/server/connection.ts';
 import { until } from '../support/sandbox.ts';
 import { tag } from './jsl.ts';
 
-// Runs jobs as a program would, through JobOperator and real runner processes, in one workspace for each test file.
-
-const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'sw-')));
-for (const part of ['artifacts', 'META-INF']) {
-  fs.cpSync(join(import.meta.dirname, part), join(folder, part), { recursive: true });
-}
-const jobs = join(folder, 'META-INF', 'batch-jobs');
-fs.mkdirSync(jobs);
-const workspace = join(folder, 'workspace');
-const operator = new JobOperator({ workspace });
 let serial = 0;
 
-afterAll(async () => {
-  await operator.close();
-  fs.rmSync(folder, { recursive: true, force: true });
-});
-
-async function rejectsOf(executionId) {
+async function rejectsOf(workspace, executionId) {
   const connection = await connect(workspace);
   return (await connection.call('rejects', { executionId }).finally(() => connection.close())).rejects;
 }
 
 /** `begin` starts an execution whose artifacts write to a new trace. */
-async function launch(begin, parameters) {
+async function launch(place, begin, parameters) {
+  const { folder, workspace, operator } = place;
   const file = join(folder, `trace-${++serial}`);
   fs.writeFileSync(file, '');
   const executionId = await begin({ ...parameters, trace: file });
@@ -52,8 +38,9 @@ async function launch(begin, parameters) {
       /** `1,2 3,4` for two chunks. */
       writes: trace.flatMap((line) => /^write \[(.*)]$/.exec(line)?.[1] ?? []).join(' '),
       count: (prefix) => trace.filter((line) => line.startsWith(prefix)).length,
-      rejects: () => rejectsOf(executionId),
-      restart: async (again = {}) => (await launch((given) => operator.restart(executionId, given), again)).ended(),
+      rejects: () => rejectsOf(workspace, executionId),
+      restart: async (again = {}) =>
+        (await launch(place, (given) => operator.restart(executionId, given), again)).ended(),
     };
   }
 
@@ -66,12 +53,30 @@ async function launch(begin, parameters) {
   return { executionId, ended, reach, stopAfter };
 }
 
-export function define(...body) {
-  const id = `job${++serial}`;
-  const file = join(jobs, `${id}.xml`);
-  fs.writeFileSync(file, tag('job', { id }, ...body));
-  const start = (parameters = {}) => launch((given) => operator.start(file, given), parameters);
-  return { start, run: async (parameters = {}) => (await start(parameters)).ended() };
-}
+/** Runs a test file's jobs as a program would, through JobOperator and real runner processes, in one workspace. */
+export function jobRunner() {
+  const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'sw-')));
+  for (const part of ['artifacts', 'META-INF']) {
+    fs.cpSync(join(import.meta.dirname, part), join(folder, part), { recursive: true });
+  }
+  const jobs = join(folder, 'META-INF', 'batch-jobs');
+  fs.mkdirSync(jobs);
+  const workspace = join(folder, 'workspace');
+  const operator = new JobOperator({ workspace });
 
-export const run = (...body) => define(...body).run();
+  afterAll(async () => {
+    await operator.close();
+    fs.rmSync(folder, { recursive: true, force: true });
+  });
+
+  function define(...body) {
+    const id = `job${++serial}`;
+    const file = join(jobs, `${id}.xml`);
+    fs.writeFileSync(file, tag('job', { id }, ...body));
+    const start = (parameters = {}) =>
+      launch({ folder, workspace, operator }, (given) => operator.start(file, given), parameters);
+    return { start, run: async (parameters = {}) => (await start(parameters)).ended() };
+  }
+
+  return { define, run: (...body) => define(...body).run() };
+}

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { define, run } from './harness.ts';
+import { jobRunner } from './harness.ts';
 import {
   batchlet,
   chunk,
@@ -16,6 +16,8 @@ import {
   tag,
   writer,
 } from './jsl.ts';
+
+const { define, run } = jobRunner();
 
 const tracing = (...methods) =>
   Object.fromEntries(methods.map((name) => [name, `trace('${name}', ...(a ? [a] : []))`]));

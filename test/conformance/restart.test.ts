@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { define, run } from './harness.ts';
+import { jobRunner } from './harness.ts';
 import {
   batchlet,
   chunk,
@@ -18,6 +18,8 @@ import {
   stop,
   writer,
 } from './jsl.ts';
+
+const { define, run } = jobRunner();
 
 const failsIfAsked = batchlet(`if (job.parameters.fail === context.step.stepName) throw new Bad()`);
 const again = (id) => [id, { 'allow-start-if-complete': true }];

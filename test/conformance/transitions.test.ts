@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
-import { define, run } from './harness.ts';
+import { jobRunner } from './harness.ts';
 import { batchlet, decision, end, fail, flow, listeners, next, parameter, script, split, step, stop } from './jsl.ts';
+
+const { define, run } = jobRunner();
 
 // A `TCK:` line names the compatibility kit's tests whose behaviour the test below it covers.
 

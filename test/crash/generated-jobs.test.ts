@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
-import { define } from '../conformance/harness.ts';
+import { jobRunner } from '../conformance/harness.ts';
 import * as jsl from '../conformance/jsl.ts';
 import { seeded, SOAK, tell } from './support/seeded.ts';
+
+const { define } = jobRunner();
 
 const ATTEMPTS = 4;
 const JOBS = SOAK ? 100 : 4;
