@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { register } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import type { ArtifactRef } from '../definition/model.ts';
@@ -49,10 +50,21 @@ export interface Instance {
 /** Node keeps them too, but each `import` takes a trip to the thread of the hooks. */
 const modules = new Map<string, Promise<Record<string, unknown>>>();
 
+let hasHooks = false;
+
+/** Plain JavaScript that imports nothing but Node's own modules loads as it is. */
+function needsHooks(file: string): boolean {
+  return !/\.m?js$/.test(file) || /\bimport\s*[('"]|\bfrom\s*['"](?!node:)/.test(fs.readFileSync(file, 'utf8'));
+}
+
 function moduleAt(file: string): Promise<Record<string, unknown>> {
-  // The hooks cost a thread, which a job of built-ins never pays for.
-  if (modules.size === 0) register(pathToFileURL(installedFile('dist', 'module-hooks.js')));
-  if (!modules.has(file)) modules.set(file, import(pathToFileURL(file).href));
+  if (modules.has(file)) return modules.get(file)!;
+  // The hooks cost a thread, which takes about as long to start as the runner did.
+  if (!hasHooks && needsHooks(file)) {
+    register(pathToFileURL(installedFile('dist', 'module-hooks.js')));
+    hasHooks = true;
+  }
+  modules.set(file, import(pathToFileURL(file).href));
   return modules.get(file)!;
 }
 

@@ -30,6 +30,17 @@ describe("a user's module", () => {
     expect((await box.json('run', 'j.xml')).body.steps[0].exitStatus).toBe('two @x S DataError');
   });
 
+  test('in TypeScript loads after one in plain JavaScript, which may import it too', async () => {
+    const box = sandbox({
+      'j.xml': job(step('a>b', task('Plain')), step('b', task('Lazy'))),
+      'artifacts/Plain.js': taskClass('return typeof fs.statSync;'),
+      'artifacts/Lazy.js': taskClass(`return (await import('./word')).word;`),
+      'artifacts/word.ts': `export const word: string = 'typed';`,
+    });
+    const { steps } = (await box.json('run', 'j.xml')).body;
+    expect(steps.map(({ exitStatus }) => exitStatus)).toEqual(['function', 'typed']);
+  });
+
   test.each([
     [
       'an error',
