@@ -18,7 +18,7 @@ export const planned = (name) => `#{partitionPlan['${name}']}`;
 /** An artifact whose methods have these bodies. Their arguments are `a` and `b`. */
 export const script = (role, methods) => tag(role, { ref: 'Script' }, properties(methods));
 
-const part = (role, name, values) => tag(role, { ref: `./artifacts/chunk.js#${name}` }, properties(values));
+const part = (role, name, values) => tag(role, { ref: `./artifacts/Script.js#${name}` }, properties(values));
 export const numbers = (last, more = {}) => part('reader', 'Numbers', { last, ...more });
 export const processor = (values = {}) => part('processor', 'Processor', values);
 export const writer = (values = {}) => part('writer', 'Writer', values);
