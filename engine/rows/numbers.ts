@@ -65,6 +65,9 @@ export function numberReadings(text: string): Partial<Record<Mark, string>> {
   return { '.': under('.'), ',': under(',') };
 }
 
+/** Digits with one point among them, which means something else where the decimal mark is a comma. */
+export const POINTED = /^-?\d+\.\d+$/;
+
 /** Whether `1.234` is one and a bit. */
 export function readsPoint({ decimalMark, pointInDoubt }: Spelling): boolean {
   return decimalMark === '.' || (decimalMark === undefined && !pointInDoubt);

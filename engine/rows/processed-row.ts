@@ -1,5 +1,6 @@
 import { type CellKind, Columns, type Spelling } from './columns.ts';
 import { isIndex } from './lineage.ts';
+import { POINTED } from './numbers.ts';
 import { objectOf } from './objects.ts';
 import type { Origin, Row } from './row.ts';
 import { CANONICAL } from './spelling.ts';
@@ -71,7 +72,7 @@ export class ProcessedRow extends ValueRow {
     const name = this.columns.names[index];
     const namesake = names[index] === name ? index : names.indexOf(name);
     const cell = namesake >= 0 && holds(namesake) ? namesake : names.findIndex((_, other) => holds(other));
-    return cell >= 0 ? source.spelling(cell) : /^-?\d+\.\d+$/.test(text) ? CANONICAL : FROM_CODE;
+    return cell >= 0 ? source.spelling(cell) : POINTED.test(text) ? CANONICAL : FROM_CODE;
   }
 
   override origin(): Origin | null {

@@ -7,6 +7,7 @@ import {
   JobRestartException,
   NoSuchJobException,
 } from './exceptions.ts';
+import { parameterTexts } from './parameters.ts';
 
 type Value = string | number | bigint | boolean | Date;
 
@@ -47,8 +48,6 @@ export class JobLauncher extends Embedded {
 
   /** As `run`, but resolves as soon as the execution is stored. */
   start(job: string, parameters: JobParameters = {}): Promise<ExecutionView> {
-    const given = Object.entries(parameters).filter(([, value]) => value != null);
-    const texts = Object.fromEntries(given.map(([name, value]) => [name, written(value)]));
-    return this.call('launch', { job, parameters: texts, rules: 'spring' }, EXCEPTIONS);
+    return this.call('launch', { job, parameters: parameterTexts(parameters, written), rules: 'spring' }, EXCEPTIONS);
   }
 }

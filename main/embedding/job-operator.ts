@@ -12,6 +12,7 @@ import {
   NoSuchJobException,
   NoSuchJobInstanceException,
 } from './exceptions.ts';
+import { parameterTexts } from './parameters.ts';
 
 export interface JobInstance {
   instanceId: number;
@@ -36,12 +37,6 @@ function dateOf(time: number | null): Date | null {
   return time === null ? null : new Date(time);
 }
 
-function texts(parameters: Parameters): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(parameters).flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]])),
-  );
-}
-
 function jobExecutionOf({ lastUpdated, ...view }: ExecutionView): JobExecution {
   return {
     ...view,
@@ -61,7 +56,7 @@ const UNKNOWN_JOB = { 'no-such-job': NoSuchJobException };
 export class JobOperator extends Embedded {
   /** Always makes a new instance, and gives the execution's id without waiting. `job` is a file or a library name. */
   async start(job: string, parameters: Parameters = {}): Promise<number> {
-    const request = { job, parameters: texts(parameters), rules } as const;
+    const request = { job, parameters: parameterTexts(parameters, String), rules } as const;
     return (await this.call('launch', request, { otherwise: JobStartException })).executionId;
   }
 
@@ -69,7 +64,7 @@ export class JobOperator extends Embedded {
   async restart(executionId: number, parameters: Parameters = {}): Promise<number> {
     const restarted = await this.call(
       'restart',
-      { executionId, parameters: texts(parameters), rules },
+      { executionId, parameters: parameterTexts(parameters, String), rules },
       {
         'not-most-recent': JobExecutionNotMostRecentException,
         'already-complete': JobExecutionAlreadyCompleteException,

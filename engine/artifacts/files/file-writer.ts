@@ -39,7 +39,7 @@ export class FileWriter implements BuiltInWriter {
   private staging: Staging | undefined;
   private sealing: Promise<unknown> | undefined;
   private layout: Layout | undefined;
-  /** Only where a later step could read the output. */
+  /** Only in a job that has another step, which could read the output. */
   private spellings: SpellingNotes | undefined;
   private hasNotedPlainObject = false;
   protected rows = 0;

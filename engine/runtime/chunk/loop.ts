@@ -1,4 +1,5 @@
-import type { CheckpointAlgorithm } from '../../artifacts/interfaces.ts';
+import type { Awaitable, CheckpointAlgorithm } from '../../artifacts/interfaces.ts';
+import { rethrowing } from '../../artifacts/spring/pending.ts';
 import { blame } from '../../artifacts/spring/blame.ts';
 import type { Chunk } from '../../definition/model.ts';
 import { StepwellError } from '../../errors.ts';
@@ -213,8 +214,11 @@ export class ChunkLoop {
 
   /** An error in `checkpointInfo` counts as one in writing (rule E2). */
   private async usersCheckpoints(): Promise<Checkpoints> {
-    const take = (): Promise<Checkpoints> =>
-      this.resources.usersCheckpoints().catch((error: unknown) => Promise.reject(blame(error, 'user')));
+    const take = (): Awaitable<Checkpoints> =>
+      rethrowing(
+        () => this.resources.usersCheckpoints(),
+        (error) => blame(error, 'user'),
+      );
     try {
       return await take();
     } catch (error) {

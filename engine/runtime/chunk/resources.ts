@@ -28,8 +28,7 @@ export class Resources {
   private readonly writesByBuiltIns: boolean;
   /** Those that are opened as streams, and not with a checkpoint. */
   private readonly streamed = new Set<object>();
-  /** The user's artifacts that give checkpoints, in that order. */
-  private readonly checkpointed: ('reader' | 'processor' | 'writer')[];
+  private readonly processorKeepsState: boolean;
   private isReopening = false;
   private readonly opened: Pick<ItemStream, 'close'>[] = [];
 
@@ -42,10 +41,8 @@ export class Resources {
     this.streams = streams;
     const { processor } = artifacts;
     // Spring replays a chunk from memory with no reopening, and its processors have `update`.
-    const keepsState =
-      processor?.builtIn === false && processor.instance.checkpointInfo && !lane.branch.policy.cachesChunks;
-    const roles = keepsState ? (['reader', 'processor', 'writer'] as const) : (['reader', 'writer'] as const);
-    this.checkpointed = roles.filter((role) => !artifacts[role]!.builtIn);
+    this.processorKeepsState =
+      processor?.builtIn === false && Boolean(processor.instance.checkpointInfo) && !lane.branch.policy.cachesChunks;
     for (const artifact of [artifacts.reader, artifacts.processor, artifacts.writer]) {
       if (!artifact || artifact.builtIn || !lane.branch.policy.workersListen) continue;
       lane.listeners.add(artifact.instance);
@@ -62,8 +59,7 @@ export class Resources {
 
   /** Whether going back to any checkpoint undoes all that came after it. */
   get areRewindable(): boolean {
-    const isAllOurs =
-      this.artifacts.reader.builtIn && !this.checkpointed.includes('processor') && this.writesByBuiltIns;
+    const isAllOurs = this.artifacts.reader.builtIn && !this.processorKeepsState && this.writesByBuiltIns;
     return isAllOurs && !this.hasSideEffects && this.streams.isEmpty;
   }
 
@@ -96,7 +92,7 @@ export class Resources {
       columns = await processor.instance.open(columns).catch((error: unknown) => this.misfit(error, processor.place));
     } else if (processor) {
       columns = null;
-      if (this.checkpointed.includes('processor')) await this.openUsers(processor.instance, durable.processor);
+      if (this.processorKeepsState) await this.openUsers(processor.instance, durable.processor);
     }
 
     await (writer.builtIn ? this.openWriters(columns) : this.openUsers(writer.instance, durable.writer));
@@ -142,9 +138,9 @@ export class Resources {
   /** Copies of what a user's artifacts give as their state (rule C10). */
   async usersCheckpoints(): Promise<Checkpoints> {
     const checkpoints: Checkpoints = {};
-    for (const role of this.checkpointed) {
-      const artifact = this.artifacts[role]!;
-      if (artifact.builtIn) continue;
+    for (const role of ['reader', 'processor', 'writer'] as const) {
+      const artifact = this.artifacts[role];
+      if (!artifact || artifact.builtIn || (role === 'processor' && !this.processorKeepsState)) continue;
       const info = await artifact.instance.checkpointInfo?.();
       checkpoints[role] = encodeValue(info, `The checkpoint of the ${artifact.name}`);
     }

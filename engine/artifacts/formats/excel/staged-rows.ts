@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { ConversionError, StepwellError } from '../../../errors.ts';
 import { type CellKind, Columns, type Spelling } from '../../../rows/columns.ts';
 import { readDate } from '../../../rows/dates.ts';
-import { readNumber, readsPoint } from '../../../rows/numbers.ts';
+import { POINTED, readNumber, readsPoint } from '../../../rows/numbers.ts';
 import type { Row } from '../../../rows/row.ts';
 import { ValueRow } from '../../../rows/value-row.ts';
 import type { Encoder } from '../../files/output-format.ts';
@@ -23,7 +23,7 @@ function spelledCell(text: string, spelling: Spelling): string {
   const date = (dateOrder ?? dateFormat) && LOCAL_DATE.test(text);
   const canonical = amount ? readNumber(text, spelling) : date ? readDate(text, spelling) : undefined;
   // Where the decimal mark may be a comma, 1.234 may be a thousand and more.
-  if (!canonical) return !readsPoint(spelling) && /^-?\d+\.\d+$/.test(text) ? textCell(text) : typedCell(text, 'text');
+  if (!canonical) return !readsPoint(spelling) && POINTED.test(text) ? textCell(text) : typedCell(text, 'text');
   const cell = typedCell(canonical, 'text');
   return cell[0] === TAGS.literal ? textCell(text) : cell;
 }

@@ -1,6 +1,6 @@
 import { ByteRow } from '../../../rows/byte-row.ts';
 import { type CellKind, Columns } from '../../../rows/columns.ts';
-import { readsPoint } from '../../../rows/numbers.ts';
+import { POINTED, readsPoint } from '../../../rows/numbers.ts';
 import { objectOf } from '../../../rows/objects.ts';
 import { Row } from '../../../rows/row.ts';
 import type { Encoder } from '../../files/output-format.ts';
@@ -22,8 +22,6 @@ export function stagedText(index: number, { names }: Columns): string {
   const isNull = `f${names.length}[${index + 1}] = '${KINDS.indexOf('null')}'`;
   return `CASE WHEN ${isNull} THEN NULL ELSE coalesce(f${index}, '') END`;
 }
-
-const POINTED = /^-?\d+\.\d+$/;
 
 export function stagingEncoder({ names }: Columns): Encoder {
   return {
