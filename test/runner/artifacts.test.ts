@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { batchlet, chunk, flow, partition, plan, split, step, tag } from '../conformance/jsl.ts';
-import { hosted } from '../support/hosted.ts';
 import { isAlive, sandbox, until } from '../support/sandbox.ts';
 
 const job = (...body) => tag('job', { id: 'j' }, ...body);
@@ -9,8 +8,8 @@ const taskClass = (body) =>
   `import fs from 'node:fs';\nexport default class {\n  async process() {\n    ${body}\n  }\n}\n`;
 
 async function runTask(source, files = {}, ref = 'Task') {
-  const box = await hosted({ 'j.xml': job(step('a', task(ref))), 'artifacts/Task.ts': source, ...files });
-  return { box, body: await box.run('j.xml') };
+  const box = sandbox({ 'j.xml': job(step('a', task(ref))), 'artifacts/Task.ts': source, ...files });
+  return { box, ...(await box.json('run', 'j.xml')) };
 }
 
 describe("a user's module", () => {
@@ -64,8 +63,8 @@ describe("a user's module", () => {
     ['no method', 'export default class { run() {} }', /j\.xml, line 1: The batchlet "Task" has no process\(\) method/],
     ['a missing import', `import './gone.ts';\n${taskClass('')}`, /gone\.ts/],
   ])('with %s fails its step, and the message says where', async (_, source, message) => {
-    const { body } = await runTask(source);
-    expect([body.status, body.steps[0].status, body.interrupted]).toEqual(['FAILED', 'FAILED', false]);
+    const { code, body } = await runTask(source);
+    expect([code, body.steps[0].status, body.interrupted]).toEqual([1, 'FAILED', false]);
     expect(body.failures.map((failure) => failure.message)).toEqual([expect.stringMatching(message)]);
   });
 
