@@ -183,6 +183,11 @@ export interface BuiltInWriter {
    * order. It is called on an instance that is not open, and again after a crash, so the pieces must stay valid.
    */
   assemble(pieces: WriterCheckpoint[]): Promise<Publication[]>;
+  /**
+   * Does some of a later `assemble` of this instance, from the first of its pieces. The last of them may still be
+   * written to, past its checkpoint. After a failure here, `assemble` starts afresh.
+   */
+  anticipate?(pieces: WriterCheckpoint[]): Promise<void>;
 }
 
 export interface BuiltInPlan extends PartitionPlan {

@@ -3,12 +3,11 @@ import type { PartitionAnalyzer, PartitionReducer } from '../artifacts/interface
 import { locate } from '../artifacts/locator.ts';
 import type { ArtifactRef, StepWork } from '../definition/model.ts';
 import { type Commit, tallyFor } from '../instance/state.ts';
-import { decodeValue } from '../instance/stored-value.ts';
 import type { PartitionParent, Threads } from './branch.ts';
 import { higherExitCode } from './dialects.ts';
 import type { PartitionExecution } from './executions.ts';
-import { assembleOutputs, type FinishedWork } from './finished-work.ts';
 import type { Lane } from './lane.ts';
+import { PartitionOutputs } from './partition-outputs.ts';
 import { type Plan, planPartitions } from './partition-plan.ts';
 import type { StepRecord } from './step-record.ts';
 import type { Work } from './work.ts';
@@ -21,6 +20,7 @@ export class PartitionedWork implements Work {
   private readonly work: StepWork;
   private analyzer: PartitionAnalyzer | undefined;
   private reducer: PartitionReducer = {};
+  private outputs!: PartitionOutputs;
   private turn: Promise<unknown> = Promise.resolve();
 
   constructor(lane: Lane, record: StepRecord, work: StepWork) {
@@ -42,10 +42,12 @@ export class PartitionedWork implements Work {
           `Step "${lane.step.id}" had no partitions, so it wrote no file and replaced none.`,
         );
       }
+      this.outputs = new PartitionOutputs(lane, record, plan);
       await this.runUnfinished(plan);
+      await this.outputs.rest();
       if (lane.status !== 'COMPLETED') return;
       await this.reducer.beforePartitionedStepCompletion?.();
-      await record.publish(lane.durable, () => assembleOutputs(lane, this.finishedWork(plan)));
+      await record.publish(lane.durable, () => this.outputs.assemble());
     });
     const commits = lane.status === 'COMPLETED';
     if (!commits) await lane.attempt(async () => this.reducer.rollbackPartitionedStep?.());
@@ -163,17 +165,9 @@ export class PartitionedWork implements Work {
       const own = this.analyzer ? lane.snapshot() : undefined;
       await record.save([record.commitChange(commit, index), ...(own ? [record.commitChange(own)] : [])]);
       lane.durable = own ?? lane.durable;
+      this.outputs.follow();
     });
     this.turn = saved.catch(() => {});
     return saved;
-  }
-
-  private finishedWork(plan: Plan): FinishedWork[] {
-    const { lane, record } = this;
-    return this.partitions.map(({ index }) => {
-      const commit = record.saved.partitions.get(index)!;
-      const context = (decodeValue(commit.executionContext) ?? []) as Iterable<[string, unknown]>;
-      return { work: lane.workFor(plan.properties[index] ?? {}, context), commit };
-    });
   }
 }

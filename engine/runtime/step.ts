@@ -5,7 +5,7 @@ import { type Commit, commitsOf, hasRows, type SavedStep } from '../instance/sta
 import { decodeValue, readableJson } from '../instance/stored-value.ts';
 import type { Branch, StepPast } from './branch.ts';
 import { type BatchStatus, type StepExecution, sumOf, type Tally } from './executions.ts';
-import { assembleOutputs } from './finished-work.ts';
+import { OutputAssembly } from './output-assembly.ts';
 import { Lane } from './lane.ts';
 import { PartitionedWork } from './partitioned-work.ts';
 import { StepRecord } from './step-record.ts';
@@ -100,7 +100,8 @@ class StepRun {
       if (lane.step.partitioning) return void (this.work = this.partitioned = new PartitionedWork(lane, record, work));
       // An earlier attempt may have failed only at the rename, or after it.
       if (!record.isAssembled) this.work = await prepareWork(lane, work);
-      this.publish = () => record.publish(lane.durable, () => assembleOutputs(lane, [{ work, commit: lane.durable }]));
+      this.publish = () =>
+        record.publish(lane.durable, () => new OutputAssembly(lane).add({ work, commit: lane.durable }).finish());
     });
     if (lane.branch.signal.aborted) lane.stopped = true;
     else await this.work?.run();

@@ -8,7 +8,8 @@ import { Alignment, placeOf } from './alignment.ts';
 import type { OutputBuffer } from './output-buffer.ts';
 import { type OutputEncoding, outputEncoding } from './output-encoding.ts';
 import type { Encoder, OutputFormat } from './output-format.ts';
-import { assembleOutput, startPiece } from './assembly.ts';
+import { assembleOutput } from './assembly.ts';
+import { Join, startPiece } from './join.ts';
 import { pieceOf, type PiecePosition, restoreColumns, sameNames, storeColumns, type Stretch } from './piece.ts';
 import type { WriterSettings } from './properties.ts';
 import { Split } from './split.ts';
@@ -33,6 +34,7 @@ export class FileWriter implements BuiltInWriter {
   private readonly context: BuiltInContext;
   private readonly format: OutputFormat;
   private readonly split: Split | undefined;
+  private readonly join: Join;
   /** A later partition's first rows may lack columns that the output has. */
   private readonly mayWiden: boolean;
   private encoding!: OutputEncoding;
@@ -51,6 +53,7 @@ export class FileWriter implements BuiltInWriter {
     this.context = context;
     this.format = format;
     this.split = Split.of(settings.path);
+    this.join = new Join(format);
     this.mayWiden = (context.partition?.index ?? 0) > 0;
   }
 
@@ -124,6 +127,10 @@ export class FileWriter implements BuiltInWriter {
     staging?.close();
   }
 
+  async anticipate(checkpoints: WriterCheckpoint[]): Promise<void> {
+    if (!this.split) await this.join.anticipate(checkpoints.map(pieceOf));
+  }
+
   async assemble(checkpoints: WriterCheckpoint[]): Promise<Publication[]> {
     const { format, context } = this;
     const recipe = { format, context, encoding: await outputEncoding(this.settings) };
@@ -131,7 +138,7 @@ export class FileWriter implements BuiltInWriter {
     const pieces = checkpoints.map(pieceOf);
     const outputs = this.split
       ? await assembleSplit(path, pieces, recipe)
-      : [await assembleOutput(path, pieces, recipe)];
+      : [await assembleOutput(path, pieces, recipe, this.join)];
     if (!context.spellingsOf) return outputs;
     const spellings = new SpellingNotes(...pieces.map((piece) => piece.spellings)).list();
     return outputs.map((output, at) => ({

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { StepwellError } from '../../errors.ts';
 import type { Publication } from '../built-in.ts';
-import { assembleOutput, checkColumnsFit, type Recipe, startPiece } from './assembly.ts';
+import { assembleOutput, checkColumnsFit, type Recipe } from './assembly.ts';
+import { startPiece } from './join.ts';
 import { OutputBuffer } from './output-buffer.ts';
 import type { Encoder } from './output-format.ts';
 import { templateParts } from './paths.ts';

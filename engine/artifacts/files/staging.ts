@@ -9,6 +9,11 @@ import { blocksOf } from './piece.ts';
 const FLUSH_SIZE = 1 << 18;
 const SYNC_STRETCH = 8 << 20;
 
+/** A staging file as it was when it had this size. */
+export async function headOf({ path }: StagedFile, size: number): Promise<StagedFile> {
+  return { path, size, checksum: await checksumOf(path, size) };
+}
+
 /** A staging file and the bytes on their way to it. Only marked bytes reach the file, so a rewind touches no disk. */
 export class Staging {
   readonly buffer = new OutputBuffer();
@@ -47,14 +52,14 @@ export class Staging {
     this.store(bytes);
   }
 
-  /** Adds another staging file from `start` on. Its checksum is known, so the bytes need no second pass. */
-  async appendFile({ path, size, checksum }: StagedFile, start: number): Promise<void> {
+  /** Adds another staging file without its head. The checksums are known, so the bytes need no second pass. */
+  async appendFile({ path, size, checksum }: StagedFile, head: StagedFile): Promise<void> {
     this.append(new Uint8Array());
-    const joined = withHead(checksum, size - start, await checksumOf(path, start), this.checksum);
+    const joined = withHead(checksum, size - head.size, head.checksum, this.checksum);
     let syncing: Promise<unknown> | undefined;
     let syncedTo = this.file.size;
     try {
-      for await (const block of blocksOf(path, start, size)) {
+      for await (const block of blocksOf(path, head.size, size)) {
         this.file.append(block);
         if (syncing || this.file.size - syncedTo < SYNC_STRETCH) continue;
         // The disk takes one stretch while the next is copied. A failure stays with the file, and the seal throws it.

@@ -7,18 +7,15 @@ import { countsItems, wholeInput } from './step-reader.ts';
 /** Below this, starting a thread takes longer than it saves. */
 const SMALLEST_SHARE = 1 << 20;
 
-/** The first share is longer by about what the step's own thread reads while a worker starts. It is not copied either. */
-const HEAD_START = 18 << 20;
-
-const headStartIn = (size: number): number => (size > 4 * HEAD_START ? HEAD_START : 0);
+/** The first share falls short by this much of one, since its thread goes on to copy the second onto it. */
+const TIME_TO_JOIN = 0.06;
 
 function rangesOf({ file, format }: FileReader, whole: ReaderShare, count: number): ReaderShare[] {
   if (!file?.plain || !format.recordAfter) return [whole];
   const { size } = file.stamp;
-  const head = headStartIn(size);
   const cuts = [0];
   for (let part = 1; part < count; part++) {
-    const offset = head + Math.floor(((size - head) * part) / count);
+    const offset = Math.floor((size * (part - TIME_TO_JOIN)) / (count - TIME_TO_JOIN));
     const cut = offset < cuts.at(-1)! ? undefined : format.recordAfter(file, offset);
     if (cut !== undefined && cut < size) cuts.push(cut);
   }
@@ -33,11 +30,10 @@ function rangesOf({ file, format }: FileReader, whole: ReaderShare, count: numbe
 /** Each file goes to the share in which its middle falls. */
 function runsOf(whole: ReaderShare, sizes: number[], count: number): ReaderShare[] {
   const total = sizes.reduce((sum, size) => sum + size, 1);
-  const head = headStartIn(total);
   const runs = new Map<number, string[]>();
   let before = 0;
   whole.files.forEach((path, index) => {
-    const run = Math.floor((Math.max(0, before + sizes[index] / 2 - head) / (total - head)) * count);
+    const run = Math.floor(((before + sizes[index] / 2) / total) * count);
     before += sizes[index];
     if (!runs.has(run)) runs.set(run, []);
     runs.get(run)!.push(path);
