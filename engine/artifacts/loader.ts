@@ -61,7 +61,7 @@ function moduleAt(file: string): Promise<Record<string, unknown>> {
   if (modules.has(file)) return modules.get(file)!;
   // The hooks cost a thread, which takes about as long to start as the runner did.
   if (!hasHooks && needsHooks(file)) {
-    register(pathToFileURL(installedFile('dist', 'module-hooks.js')));
+    register(pathToFileURL(installedFile('dist', 'hooks', 'module-hooks.js')));
     hasHooks = true;
   }
   modules.set(file, import(pathToFileURL(file).href));

@@ -1,9 +1,6 @@
-import { createRequire } from 'node:module';
+import { transform } from 'sucrase';
+import { parse } from 'sucrase/dist/esm/parser/index.js';
 import { located } from '../errors.ts';
-
-const require = createRequire(import.meta.url);
-const { transform }: typeof import('sucrase') = require('sucrase');
-const { parse }: typeof import('sucrase/dist/types/parser/index.js') = require('sucrase/dist/parser/index.js');
 
 /** Sucrase drops a namespace without a word, and leaves a decorator for Node to choke on. */
 function refuseUnsupported(source: string, file: string): void {

@@ -8,6 +8,7 @@ import { readLines } from '../piped-lines.ts';
 import type { Failure, JobOutcome } from '../runtime/executions.ts';
 import { removeSocket } from '../storage/sockets.ts';
 import { connectCalls } from './calls.ts';
+import { HEAP_FLAGS } from './heap-flags.ts';
 import { endProcessGroup } from './process-group.ts';
 import { type Assignment, LAST_WORDS, OUT_OF_MEMORY, type Recorder, type Runner, type RunnerEnd } from './protocol.ts';
 import type { RunnerCalls } from './runner.ts';
@@ -15,15 +16,11 @@ import type { RunnerCalls } from './runner.ts';
 /** A command that left the process group can hold the log's pipes open for ever. */
 const DRAIN_MS = 500;
 
-const V8_FLAGS = [
-  // Rows die young: half of the usual nursery is as fast, and helper threads would only take cores from partitions.
-  '--min-semi-space-size=8',
-  '--max-semi-space-size=8',
+const NODE_FLAGS = [
+  ...HEAP_FLAGS,
+  // Helper threads would only take cores from partitions.
   '--no-parallel-scavenge',
-  // Else Node 20 also compiles what runs once a block or a step. Later versions lack this flag.
-  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=200000'] : []),
-  // Else loading the modules alone sets off a full collection.
-  '--initial-old-space-size=32',
+  '--disable-warning=MODULE_TYPELESS_PACKAGE_JSON',
 ];
 
 function failure(code: string, message: string): Failure {
@@ -38,8 +35,8 @@ class RunnerProcess implements Runner {
   private cause: Failure | undefined;
 
   constructor() {
-    this.child = fork(installedFile('dist', 'node', 'runner.cjs'), [String(process.pid)], {
-      execArgv: [...V8_FLAGS, '--disable-warning=MODULE_TYPELESS_PACKAGE_JSON'],
+    this.child = fork(installedFile('dist', 'runner.cjs'), [String(process.pid)], {
+      execArgv: NODE_FLAGS,
       stdio: ['ignore', 'pipe', 'pipe', 'ipc', 'pipe'],
       serialization: 'advanced',
       // A group of its own: Ctrl-C reaches only the host, and one signal ends the runner with its commands.

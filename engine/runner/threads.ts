@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import type { Piscina } from 'piscina';
 import { allElements, type Element, type Job } from '../definition/model.ts';
@@ -13,6 +14,7 @@ import type { Outcome } from '../runtime/transitions.ts';
 import { secretsOf } from '../secrets.ts';
 import { connectCalls, holding } from './calls.ts';
 import { abortRunner } from './guards.ts';
+import { HEAP_FLAGS } from './heap-flags.ts';
 import { OUT_OF_MEMORY } from './protocol.ts';
 
 /** What every thread of a runner is given once. */
@@ -24,6 +26,14 @@ export type Task = Errand & { port: MessagePort; stopped: boolean };
 /** What a task may ask of the thread that started it. */
 export type Parent = Registrar & PartitionParent;
 
+const WORKER_FLAGS = [
+  ...HEAP_FLAGS,
+  // Workers leave no core free, so code compiled beside them comes late, and they run slow code until then.
+  '--no-concurrent-recompilation',
+  // Else Node 20 also compiles what runs once a block or a step. Later versions lack this flag.
+  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=200000'] : []),
+];
+
 let pool: Piscina | undefined;
 
 /**
@@ -32,10 +42,8 @@ let pool: Piscina | undefined;
  */
 function createPool(workerData: Shared, minThreads = 0): Piscina {
   // `import` would first have to start Node's loader of modules.
-  const require = createRequire(import.meta.url);
-  const { Piscina }: typeof import('piscina') = require('piscina');
-  // Workers leave no core free, so code compiled beside them comes late, and they run slow code until then.
-  require('node:v8').setFlagsFromString('--no-concurrent-recompilation');
+  const { Piscina }: typeof import('piscina') = createRequire(import.meta.url)('piscina');
+  setFlagsFromString(WORKER_FLAGS.join(' '));
   const filename = installedFile('dist', 'node', 'worker.cjs');
   const limits = { minThreads, maxThreads: 1024, idleTimeout: 10_000 };
   return new Piscina({ filename, workerData, ...limits, atomics: 'disabled', recordTiming: false });

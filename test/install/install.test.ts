@@ -89,7 +89,7 @@ async function checkInstall(box, source) {
 
   const installed = (name) => box.exists(`project/node_modules/${name}`);
   expect(['electron', 'electron-builder', 'rolldown', 'vite', 'typescript', 'vue'].filter(installed)).toEqual([]);
-  for (const [folder, name] of Object.entries({ '.': 'hono', node: 'saxes', renderer: 'pinia' })) {
+  for (const [folder, name] of Object.entries({ '.': 'hono', node: 'saxes', hooks: 'sucrase', renderer: 'pinia' })) {
     expect(box.read(`project/node_modules/stepwell/dist/${folder}/THIRD-PARTY-NOTICES.txt`)).toContain(`\n${name} `);
   }
 

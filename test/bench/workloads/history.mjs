@@ -30,7 +30,7 @@ const withExecutions = (count) =>
     run(workspace, 'run', JOB, `input=${await orders(1000)}`, `output=${join(folder, 'out.csv')}`);
     if (count === 1) return;
     run(workspace, 'backup', join(folder, 'one.sqlite'));
-    register(new URL('../../../dist/module-hooks.js', import.meta.url));
+    register(new URL('../../../dist/hooks/module-hooks.js', import.meta.url));
     const { longHistory } = await import('../../e2e/bench/long-history.ts');
     await longHistory(join(folder, 'one.sqlite'), workspace, count);
   });
