@@ -1,6 +1,6 @@
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
 import { xml, xmlLanguage } from '@codemirror/lang-xml';
-import { syntaxTree } from '@codemirror/language';
+import { ensureSyntaxTree, syntaxTree } from '@codemirror/language';
 import type { EditorState, Extension } from '@codemirror/state';
 import type { Vocabulary } from '../../main/api/types.ts';
 
@@ -47,7 +47,9 @@ function valuesFor(attribute: string, [tag, ...outer]: Tag[], { builtIns }: Voca
 
 /** Built-ins in a `ref`, their properties in a `name`, and a property's choices in its `value`. */
 export function completeBuiltIns(vocabulary: Vocabulary, { state, pos }: CompletionContext): CompletionResult | null {
-  const node = syntaxTree(state).resolveInner(pos, -1);
+  // The editor parses only for as long as it has time, which on a busy machine may be short of the cursor.
+  const tree = ensureSyntaxTree(state, state.doc.length, 2000) ?? syntaxTree(state);
+  const node = tree.resolveInner(pos, -1);
   const name = node.name === 'AttributeValue' ? node.parent?.getChild('AttributeName') : null;
   if (!name) return null;
   const options = valuesFor(state.sliceDoc(name.from, name.to), tagsAround(state, node), vocabulary);
