@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { chunk, step, tag } from '../conformance/jsl.ts';
 import { artifact } from '../support/hosted.ts';
-import { ORDERS, sandbox } from '../support/sandbox.ts';
+import { commandsHere } from '../support/commands.ts';
+import { ORDERS } from '../support/sandbox.ts';
 
 const csv = (from, select, to) =>
   chunk({}, artifact('reader', 'csvReader', { path: from }), artifact('processor', 'transform', { select }), to);
@@ -12,7 +13,7 @@ const TOUCHING = `import fs from 'node:fs';
   export default class { process() { fs.writeFileSync('ran', ''); } open() { this.process(); } writeItems() { this.process(); } }`;
 
 test('a dry run shows the first rows of each chunk step, and leaves no file and no history', async () => {
-  const box = sandbox({
+  const box = commandsHere({
     'in.csv': 'n\n1\n2\n3\n',
     'mid.csv': 'stale\n9\n',
     'artifacts/Touching.js': TOUCHING,
@@ -48,13 +49,13 @@ test.each([
   ['a bad row', ['input=in.csv', 'output=out.csv'], /in\.csv, line 2: "x" in column "qty"/],
 ])('a dry run reports %s', async (_, parameters, message) => {
   const orders = fs.readFileSync(join(ORDERS, 'orders.csv'), 'utf8');
-  const box = sandbox({ 'in.csv': orders.replace(',3,', ',x,'), 'few.csv': 'order_id\n1\n' });
+  const box = commandsHere({ 'in.csv': orders.replace(',3,', ',x,'), 'few.csv': 'order_id\n1\n' });
   const { code, stdout } = await box.stepwell('run', join(ORDERS, 'orders-parallel.xml'), ...parameters, '--dry-run');
   expect([code, stdout.slice(stdout.indexOf('Would fail'))]).toEqual([1, expect.stringMatching(message)]);
 });
 
 test('a dry run waits for a virus scanner to let go of an output', async () => {
-  const box = sandbox({
+  const box = commandsHere({
     'in.csv': 'n\n1\n',
     'j.xml': tag('job', { id: 'j' }, step('a', csv('in.csv', 'n', toFile('out.csv')))),
     'scanner.cjs': `const fs = require('node:fs');

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import * as jsl from '../conformance/jsl.ts';
 import { artifact, SIX } from '../support/hosted.ts';
-import { ORDERS, sandbox, until } from '../support/sandbox.ts';
+import { commandsHere } from '../support/commands.ts';
+import { ORDERS, until } from '../support/sandbox.ts';
 
 const { chunk, classes, parameter, partition, step, tag } = jsl;
 const HEADER = 'order_id,date,customer,country,sku,qty,price,status,note\n';
@@ -37,7 +38,7 @@ const copy = (to = writer(), head = 'copy') =>
 
 function six(definition = job(copy()), files = {}) {
   const code = { 'artifacts/Gate.js': GATE, 'artifacts/Appender.js': APPENDER };
-  return sandbox({ 'j.xml': definition, 'in.csv': SIX, ...code, ...files });
+  return commandsHere({ 'j.xml': definition, 'in.csv': SIX, ...code, ...files });
 }
 
 async function reach(box, id, args = ['run', 'j.xml']) {
@@ -113,7 +114,7 @@ describe('after kill -9', () => {
     const definition = job(
       step('copy', chunk({}, reader, artifact('processor', 'Gate'), writer(parameter('to'))), partitioning),
     );
-    const box = sandbox({ 'j.xml': definition, 'artifacts/Gate.js': pausing });
+    const box = commandsHere({ 'j.xml': definition, 'artifacts/Gate.js': pausing });
     box.writeOrders('in.csv', 150_000);
     await box.json('run', 'j.xml', 'to=unbroken.csv');
     await killAt(box, '130000', ['run', 'j.xml', 'to=out.csv']);
@@ -240,7 +241,7 @@ describe('a bad row', () => {
     ['a ragged row', order(5).replace(',\n', ',,extra\n'), /in\.csv, line 6: .*[Ff]ix/],
     ['an unclosed quote', order(5).replace('A', '"A'), /in\.csv, line 6: .*quot/],
   ])('with %s fails with one message, keeps the old output, and resumes once fixed', async (_, bad, message) => {
-    const box = sandbox({ 'in.csv': rows(bad), 'out.csv': 'last night' });
+    const box = commandsHere({ 'in.csv': rows(bad), 'out.csv': 'last night' });
     const failed = await orders('orders.xml')(box);
     expect([failed.code, failed.body.failures.map((failure) => failure.message)]).toEqual([
       1,
@@ -255,7 +256,7 @@ describe('a bad row', () => {
   test.each(['orders.xml', 'orders-parallel.xml'])(
     'counts against the skip-limit of %s over all attempts',
     async (file) => {
-      const box = sandbox({
+      const box = commandsHere({
         'in.csv': HEADER + ['x', '1', '1', 'y', '1', 'z'].map((qty, id) => order(id, qty)).join(''),
       });
       expect((await orders(file)(box, 'skips=1')).body.status).toBe('FAILED');

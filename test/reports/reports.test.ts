@@ -4,7 +4,8 @@ import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { connect } from '../../main/server/connection.ts';
 import { filesIn } from '../library/support.ts';
-import { ORDERS, sandbox, until } from '../support/sandbox.ts';
+import { commandsHere } from '../support/commands.ts';
+import { ORDERS, until } from '../support/sandbox.ts';
 import { csvRows, htmlRows, sheetsOf } from './support.ts';
 
 const JOB = fs.readFileSync(join(ORDERS, 'orders.xml'), 'utf8');
@@ -37,7 +38,7 @@ async function saveAll(box, name, subject) {
 }
 
 test('for a run that crashed, resumed and rejected rows, the four reports agree with each other and the output', async () => {
-  const box = sandbox({
+  const box = commandsHere({
     'job.xml': JOB.replace('<chunk', '<listeners><listener ref="Pause"/></listeners><chunk'),
     'artifacts/Pause.ts': PAUSE,
     'in.csv': HEADER + Array.from({ length: 300 }, (_, index) => order(index + 1)).join(''),
@@ -108,7 +109,7 @@ test('for a run that crashed, resumed and rejected rows, the four reports agree 
 test('markup and formulas stay text, and a secret is in no report', async () => {
   const tag = '<b id=x>&amp;';
   const row = `=1+1,2026-01-01,Ada,DE,S,${tag},1.50,paid,`;
-  const box = sandbox({
+  const box = commandsHere({
     'job.xml': JOB,
     '=in&amp;.csv': `${HEADER}${row}\n${row}\n`,
   });
@@ -139,7 +140,7 @@ test('markup and formulas stay text, and a secret is in no report', async () => 
 });
 
 test('an empty list has a report, and a bad request leaves no file', async () => {
-  const box = sandbox();
+  const box = commandsHere();
   await box.stepwell('report', '--status', 'failed', '--out', 'none.html');
   expect(box.read('none.html')).toContain('No runs match.');
   expect(await box.json('report', '--out', 'x.pdf')).toMatchObject({

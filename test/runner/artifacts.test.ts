@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { batchlet, chunk, flow, partition, plan, split, step, tag } from '../conformance/jsl.ts';
-import { isAlive, sandbox, until } from '../support/sandbox.ts';
+import { commandsHere } from '../support/commands.ts';
+import { isAlive, until } from '../support/sandbox.ts';
 
 const job = (...body) => tag('job', { id: 'j' }, ...body);
 const task = (ref = 'Task') => batchlet().replace('"Script"', `"${ref}"`);
@@ -8,7 +9,7 @@ const taskClass = (body) =>
   `import fs from 'node:fs';\nexport default class {\n  async process() {\n    ${body}\n  }\n}\n`;
 
 async function runTask(source, files = {}, ref = 'Task') {
-  const box = sandbox({ 'j.xml': job(step('a', task(ref))), 'artifacts/Task.ts': source, ...files });
+  const box = commandsHere({ 'j.xml': job(step('a', task(ref))), 'artifacts/Task.ts': source, ...files });
   return { box, ...(await box.json('run', 'j.xml')) };
 }
 
@@ -31,7 +32,7 @@ describe("a user's module", () => {
   });
 
   test('in TypeScript loads after one in plain JavaScript, which may import it too', async () => {
-    const box = sandbox({
+    const box = commandsHere({
       'j.xml': job(step('a>b', task('Plain')), step('b', task('Lazy'))),
       'artifacts/Plain.js': taskClass('return typeof fs.statSync;'),
       'artifacts/Lazy.js': taskClass(`return (await import('./word')).word;`),
@@ -80,7 +81,7 @@ describe("a user's module", () => {
       ${checkpoint} ${process || 'processItem(item) { return item; }'} }`;
     const parts = ['reader', 'processor', 'writer'].map((role) => tag(role, { ref: 'Part' }));
     const skipAll = tag('skippable-exception-classes', {}, tag('include', { class: 'java.lang.Exception' }));
-    const box = sandbox({ 'j.xml': job(step('a', chunk({}, ...parts, skipAll))), 'artifacts/Part.ts': source });
+    const box = commandsHere({ 'j.xml': job(step('a', chunk({}, ...parts, skipAll))), 'artifacts/Part.ts': source });
     expect((await box.json('run', 'j.xml')).body.failures[0].message).toMatch(message);
   });
 });
@@ -93,7 +94,7 @@ const PLACES = {
 describe.each(Object.keys(PLACES))('on %s', (place) => {
   const once = (body) =>
     taskClass(`if (fs.existsSync('seen')) return; fs.writeFileSync('seen', String(process.pid)); ${body}`);
-  const boxWith = (body) => sandbox({ 'j.xml': job(PLACES[place]), 'artifacts/Task.ts': once(body) });
+  const boxWith = (body) => commandsHere({ 'j.xml': job(PLACES[place]), 'artifacts/Task.ts': once(body) });
 
   test.each([
     ['calls process.exit', 'process.exit(0);', /Task\.ts, line 4: An artifact called process\.exit\(0\)/],
