@@ -32,10 +32,13 @@ function javaTypeOf(value: Value): string {
 }
 
 /** As it would be typed on the command line. */
-function written(parameter: JobParameters[string]): string {
+function written(parameter: JobParameters[string], name: string): string {
   if (typeof parameter === 'string') return parameter;
   const full = typeof parameter === 'object' && 'value' in parameter ? parameter : { value: parameter };
   const { value, type = javaTypeOf(value), identifying } = full;
+  if (value instanceof Date && Number.isNaN(value.getTime())) {
+    throw new JobParametersInvalidException('bad-parameter', `The parameter "${name}" is an invalid Date.`);
+  }
   return [value instanceof Date ? value.toISOString() : value, type, identifying ?? []].flat().join();
 }
 
@@ -47,7 +50,7 @@ export class JobLauncher extends Embedded {
   }
 
   /** As `run`, but resolves as soon as the execution is stored. */
-  start(job: string, parameters: JobParameters = {}): Promise<ExecutionView> {
+  async start(job: string, parameters: JobParameters = {}): Promise<ExecutionView> {
     return this.call('launch', { job, parameters: parameterTexts(parameters, written), rules: 'spring' }, EXCEPTIONS);
   }
 }

@@ -211,6 +211,16 @@ test('G3 the launcher refuses a running, a complete, an unrestartable and an inv
   expect([await operator.getJobNames(), await operator.getJobInstanceCount('task')]).toEqual([['once', 'task'], 1]);
 });
 
+test('a null parameter is not given, and an invalid Date is refused by name', async () => {
+  const { launcher, operator } = open();
+  expect((await launcher.run('task.xml', { word: null, n: undefined, kept: 'x' })).parameters).toEqual({ kept: 'x' });
+  expect(await operator.getParameters(await operator.start('task.xml', null))).toEqual({});
+  await expect(launcher.start('task.xml', { due: new Date('soon') })).rejects.toMatchObject({
+    name: 'JobParametersInvalidException',
+    message: 'The parameter "due" is an invalid Date.',
+  });
+});
+
 test('G3 a job with no identifying parameters can always run again', async () => {
   const { launcher } = open();
   expect([(await launcher.run('task.xml')).instanceId, (await launcher.run('task.xml')).instanceId]).toEqual([1, 2]);
