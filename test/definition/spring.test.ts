@@ -187,6 +187,18 @@ test('G17: a child overrides its parents, and replaces their lists unless it mer
   });
 });
 
+test.each([
+  ['FlatFileParseException', 'ParseError'],
+  ['org.springframework.batch.item.file.FlatFileParseException', 'ParseError'],
+  ['ValidationException', 'ValidationError'],
+  ['NumberFormatException', 'ConversionError'],
+  ['RuntimeException', 'Error'],
+  ['com.example.ValidationException', []],
+])('a list that names %s also holds what the built-ins throw in its place', (name, ours) => {
+  const xml = spring(jsl(springChunk('commit-interval="1" skip-limit="2"', classes('skippable', name))));
+  expect(firstWork(jobOf(xml)).body.skippable.include).toEqual([name, ours].flat());
+});
+
 test('a bean inherits, merges and takes every kind of value', () => {
   const list = (value, merge = false) =>
     holding('list', `<b:list merge="${merge}"><b:value type="int">${value}</b:value></b:list>`);
