@@ -10,6 +10,7 @@ import type { InnerRun } from './live-run.ts';
 import { namedPaths, stampFiles } from './named-files.ts';
 import { valuesByName } from './parameter-values.ts';
 import type { Intent } from './preparation.ts';
+import { filesReplacedBy } from './replaced-files.ts';
 import type { Caller, LaunchRequest, RestartRequest } from './requests.ts';
 import type { Runs } from './runs.ts';
 import { storeDefinition } from './stored-definitions.ts';
@@ -163,9 +164,10 @@ export class Launcher {
     }
     const { intent, previous, prepared } = draft;
     const redaction = new Redaction(intent?.values.secrets ?? {});
-    const files = (prepared?.files ?? []).map(({ step, direction: role, path }) => {
+    const files = (prepared?.files ?? []).map(async ({ step, direction: role, path }) => {
       const exists = fs.existsSync(path) || (/[*?{[]/.test(path) ? null : false);
-      return { step, role, path: redaction.text(path), exists };
+      const replaces = role === 'output' ? await filesReplacedBy(path) : [];
+      return { step, role, path: redaction.text(path), exists, replaces: redaction.data(replaces) };
     });
     return {
       ...verdict,
@@ -173,7 +175,7 @@ export class Launcher {
       problems: intent?.values.problems ?? [],
       previous: previous ? history.execution(previous.executionId) : null,
       parameters: valuesByName(intent?.values.parameters ?? []),
-      files,
+      files: await Promise.all(files),
     };
   }
 }

@@ -76,6 +76,8 @@ export interface PlannedFile {
   path: string;
   /** Null for a pattern. */
   exists: boolean | null;
+  /** The existing files that an output may replace. */
+  replaces: string[];
 }
 
 export interface ParameterProblem {

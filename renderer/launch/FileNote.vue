@@ -1,12 +1,22 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { formatBytes, formatTime } from '../language/format.ts';
+import { firstFew, formatBytes, formatTime, plural } from '../language/format.ts';
+import { baseName } from '../language/paths.ts';
 import type { CheckedFile } from './plan.ts';
+
+const MOST_NAMED = 8;
 
 const { file } = defineProps<{ file: CheckedFile }>();
 
 const note = computed(() => {
-  const { role, facts } = file;
+  const { role, facts, replaces } = file;
+  if (!facts && replaces.length > 0) {
+    const names = firstFew(replaces.map(baseName), MOST_NAMED);
+    return {
+      tone: 'warning',
+      text: `One file for each value. May replace ${plural(replaces.length, 'file')}: ${names}`,
+    };
+  }
   if (!facts)
     return { tone: 'neutral', text: role === 'input' ? 'Every file that matches is read' : 'One file for each value' };
   if (facts.kind === 'folder') return { tone: 'neutral', text: 'A folder' };

@@ -7,7 +7,7 @@ import { useLibrary } from '../stores/library.ts';
 import { useRuns } from '../stores/runs.ts';
 
 /** `facts` is missing for a pattern. */
-export type CheckedFile = Pick<PlannedFile, 'role' | 'path'> & { facts?: PathFacts };
+export type CheckedFile = Pick<PlannedFile, 'role' | 'path' | 'replaces'> & { facts?: PathFacts };
 
 export interface CheckedPlan extends LaunchPlan {
   files: (PlannedFile & CheckedFile)[];
@@ -33,7 +33,8 @@ export async function checkedPlan(request: LaunchRequest, parameters: Parameter[
   const fields = parameters.flatMap(({ name, type: role }) => {
     const path = plan.parameters[name];
     if (!path || (role !== 'input' && role !== 'output')) return [];
-    return checked({ role, path }).then((file) => [name, file] as const);
+    const replaces = plan.files.find((file) => file.role === role && file.path === path)?.replaces ?? [];
+    return checked({ role, path, replaces }).then((file) => [name, file] as const);
   });
   const [files, entries] = await Promise.all([Promise.all(outerFiles(plan.files).map(checked)), Promise.all(fields)]);
   return { ...plan, files, fields: new Map(entries) };

@@ -163,6 +163,25 @@ test('a plan gives the resolved files and which of them exist, and changes nothi
   expect([exists('out.csv'), (await call('history')).total]).toEqual([false, 0]);
 });
 
+test.each([
+  ['out (1)-{id}.csv', ['out (1)-north.csv', 'out (1)-south.csv']],
+  ['by/{id}/{id}{id}.csv', ['by/north/a.csv']],
+  ['new/{id}.csv', []],
+  ['out (1).csv', ['out (1).csv']],
+])('a plan names the files that the output %s may replace', async (output, replaced) => {
+  const there = [
+    'out (1)-north.csv',
+    'out (1)-south.csv',
+    'out (1)-south.txt',
+    'out (1).csv',
+    'by/north/a.csv',
+    'by/north/old/b.csv',
+  ];
+  const { plan, path } = await hosted(Object.fromEntries(there.map((name) => [name, ''])));
+  const { files } = await plan('copy.xml', { ...COPY, output });
+  expect(files.map(({ replaces }) => replaces)).toEqual([[], replaced.map((name) => path(name))]);
+});
+
 test('a secret reaches the job, is in no file of the workspace, and is asked for again', async () => {
   const password = 'hun"ter/2 é';
   const { run, restart, plan, remove, workspace, call } = await hosted({ fail: '' });
