@@ -3,6 +3,7 @@ import { readJob } from '../definition/resolve.ts';
 import { Refusal } from '../errors.ts';
 import { filesOf, type UsedFile } from '../instance/files.ts';
 import { countRejects, streamRejects } from '../instance/rejects.ts';
+import { type RowSource, rowSourcesOf } from '../instance/row-sources.ts';
 import type { Library } from '../library/library.ts';
 import { findExecutions, findInstances, jobNames, type Page } from '../repository/queries.ts';
 import type { ExecutionRecord } from '../repository/records.ts';
@@ -108,6 +109,10 @@ export class History {
 
   files(executionId: number): UsedFile[] {
     return filesOf(this.instanceFolder(executionId));
+  }
+
+  rowSources(executionId: number): RowSource[] {
+    return rowSourcesOf(this.instanceFolder(executionId));
   }
 
   definition(executionId: number): DefinitionView {

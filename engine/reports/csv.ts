@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import type { CellValue } from '../artifacts/formats/excel/write-workbook.ts';
 import type { Report, RunReport } from './model.ts';
-import { runRows, RUNS_HEADER, runTables } from './tables.ts';
+import { runRows, runsHeader, runTables } from './tables.ts';
 
 /** Several tables in one rectangle: a line for each cell, named by its table, its row's first cell and its column. */
 function* facts(report: RunReport): Generator<CellValue[]> {
@@ -23,6 +23,6 @@ function csvLine(cells: readonly CellValue[]): string {
 }
 
 export function* asCsv(report: Report): Generator<string> {
-  yield `\uFEFF${csvLine(report.kind === 'run' ? ['Section', 'Row', 'Subject', 'Field', 'Value'] : RUNS_HEADER)}`;
+  yield `\uFEFF${csvLine(report.kind === 'run' ? ['Section', 'Row', 'Subject', 'Field', 'Value'] : runsHeader(report))}`;
   for (const row of report.kind === 'run' ? facts(report) : runRows(report)) yield csvLine(row);
 }

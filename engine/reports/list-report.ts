@@ -7,7 +7,7 @@ import { emptyTally, sumOf } from '../runtime/executions.ts';
 import { localTime } from '../wording.ts';
 import type { ListedRun, ListReport, Totals } from './model.ts';
 import { ReasonCount } from './reasons.ts';
-import { accountOf, spanOf, timeOf } from './attempts.ts';
+import { jobAccountOf, spanOf, timeOf } from './attempts.ts';
 
 const PAGE = 250;
 
@@ -31,7 +31,8 @@ async function* matching(history: History, filter: HistoryFilter): AsyncGenerato
 
 function listed(history: History, execution: ExecutionView, latest: boolean): ListedRun {
   const { executionId, instanceId, attempt, jobName, parameters, failures } = execution;
-  const account = accountOf(attempt === 1 ? [execution] : history.attempts(instanceId).slice(0, attempt));
+  const attempts = attempt === 1 ? [execution] : history.attempts(instanceId).slice(0, attempt);
+  const { account, grouped } = jobAccountOf(history, attempts);
   const cause = failures[0]?.message ?? '';
   return {
     executionId,
@@ -41,6 +42,7 @@ function listed(history: History, execution: ExecutionView, latest: boolean): Li
     ...spanOf(execution, account),
     parameters,
     account,
+    grouped,
     latest,
     cause,
   };
@@ -51,7 +53,7 @@ function totalsOf(runs: ListedRun[]): Totals {
   for (const { outcome } of runs) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
   const blank = emptyTally();
   const { account } = sumOf(runs.filter(({ latest }) => latest).map((run) => ({ ...blank, account: run.account })));
-  return { runs: runs.length, outcomes, account, workTime: timeOf(runs) };
+  return { runs: runs.length, outcomes, account, grouped: runs.some(({ grouped }) => grouped), workTime: timeOf(runs) };
 }
 
 function inWords({ job, jobKey, status, from, to, text, limit }: HistoryFilter): string[] {

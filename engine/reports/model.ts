@@ -20,6 +20,13 @@ export interface Span {
   endTime: number;
 }
 
+export interface JobAccount {
+  /** The sum of the steps', in which a row that one step wrote for another counts once. */
+  account: Account;
+  /** Whether `filtered` includes rows that a query may have grouped. */
+  grouped: boolean;
+}
+
 export interface Cause {
   step: string;
   message: string;
@@ -72,7 +79,7 @@ export interface Reason {
 }
 
 /** One run with all its attempts. Its own span is that of the whole instance, and its outcome the last attempt's. */
-export interface RunReport extends Span {
+export interface RunReport extends Span, JobAccount {
   kind: 'run';
   madeTime: number;
   jobName: string;
@@ -85,8 +92,6 @@ export interface RunReport extends Span {
   overrides: Record<string, string>;
   /** Names only. */
   secrets: string[];
-  /** The sum of the steps'. */
-  account: Account;
   steps: StepAccount[];
   attempts: Attempt[];
   files: ReportFile[];
@@ -96,23 +101,21 @@ export interface RunReport extends Span {
   rejects(): AsyncIterable<Reject>;
 }
 
-export interface ListedRun extends Span {
+/** Its account is the instance's, as this attempt left it. */
+export interface ListedRun extends Span, JobAccount {
   executionId: number;
   instanceId: number;
   attempt: number;
   jobName: string;
   parameters: Record<string, string>;
-  /** The instance's, as this attempt left it. */
-  account: Account;
   /** False if a later attempt is in the list too, and stands for its rows in the totals. */
   latest: boolean;
   cause: string;
 }
 
-export interface Totals {
+export interface Totals extends JobAccount {
   runs: number;
   outcomes: Partial<Record<Outcome, number>>;
-  account: Account;
   workTime: number;
 }
 

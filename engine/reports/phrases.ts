@@ -1,6 +1,6 @@
 import type { Account, PassedOver } from '../runtime/executions.ts';
 import { figure } from '../wording.ts';
-import type { Outcome, RunReport, Totals } from './model.ts';
+import type { JobAccount, Outcome, RunReport, Totals } from './model.ts';
 
 // Wording that the renderings share.
 
@@ -13,6 +13,12 @@ export const OUTCOMES: readonly Outcome[] = [
   'Abandoned',
   'Running',
 ];
+
+export const FILTERED_OR_GROUPED = 'Filtered or grouped';
+
+export function accountLabels({ grouped }: Pick<JobAccount, 'grouped'>): string[] {
+  return ['In', 'Written', grouped ? FILTERED_OR_GROUPED : 'Filtered', 'Rejected'];
+}
 
 export function accountFigures({ in: rows, written, filtered, rejected }: Account): number[] {
   return [rows, written, filtered, rejected];

@@ -4,7 +4,7 @@ import type { ExecutionView, StepView } from '../operator/views.ts';
 import type { Reject } from '../runtime/executions.ts';
 import type { Attempt, AttemptStep, ReportFile, RunReport, StepAccount } from './model.ts';
 import { ReasonCount } from './reasons.ts';
-import { accountOf, latestSteps, outcomeOf, spanOf, timeOf } from './attempts.ts';
+import { accountOf, jobAccountOf, latestSteps, outcomeOf, spanOf, timeOf } from './attempts.ts';
 import { readThroughput, rowsRead } from './throughput.ts';
 
 function attemptStep(step: StepView, { interrupted }: ExecutionView, attemptEnd: number): AttemptStep {
@@ -74,7 +74,7 @@ export async function runReport(history: History, executionId: number): Promise<
   const executions = history.attempts(history.execution(executionId).instanceId);
   const last = executions.at(-1)!;
   const attempts = executions.map((_, index) => attemptOf(history, executions, index));
-  const account = accountOf(executions);
+  const { account, grouped } = jobAccountOf(history, executions);
   const files = reportFiles(history, last.executionId);
   const rejects = rejectsSoFar(history.instanceFolder(last.executionId));
   const count = new ReasonCount();
@@ -93,6 +93,7 @@ export async function runReport(history: History, executionId: number): Promise<
     overrides: last.overrides,
     secrets: last.secrets,
     account,
+    grouped,
     steps: stepAccounts(executions, attempts),
     attempts,
     files,

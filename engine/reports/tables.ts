@@ -1,7 +1,15 @@
 import type { CellValue } from '../artifacts/formats/excel/write-workbook.ts';
 import { localTime } from '../wording.ts';
 import type { ListReport, Reason, Report, RunReport, Span } from './model.ts';
-import { accountFigures, givenValues, OUTCOMES, parametersText, passedOverText, timeZone } from './phrases.ts';
+import {
+  accountFigures,
+  accountLabels,
+  givenValues,
+  OUTCOMES,
+  parametersText,
+  passedOverText,
+  timeZone,
+} from './phrases.ts';
 
 /** A part of a report in rows and columns, for a workbook or a CSV file. */
 export interface ReportTable {
@@ -10,7 +18,6 @@ export interface ReportTable {
   rows: CellValue[][];
 }
 
-const ACCOUNT = ['In', 'Written', 'Filtered', 'Rejected'];
 const SPAN = ['Outcome', 'Status', 'Exit status', 'Started', 'Ended'];
 
 /** A sheet knows no time zones, so the date is one whose UTC reading is the local time. */
@@ -34,7 +41,7 @@ function summary(report: Report, facts: CellValue[][]): ReportTable {
   const rows = [
     ...facts,
     ['Working seconds', seconds(report.workTime)],
-    ...labelled(ACCOUNT, accountFigures(report.account)),
+    ...labelled(accountLabels(report), accountFigures(report.account)),
     ['Report made', moment(report.madeTime)],
     ['Time zone', timeZone()],
   ];
@@ -106,7 +113,7 @@ export function runTables(report: RunReport): ReportTable[] {
     { name: 'Parameters', header: ['Name', 'Value'], rows: givenValues(report) },
     {
       name: 'Row account',
-      header: ['Step', 'Outcome', ...ACCOUNT, 'Lines passed over', 'Seconds'],
+      header: ['Step', 'Outcome', ...accountLabels(report), 'Lines passed over', 'Seconds'],
       rows: report.steps.map(({ name, outcome, account, passedOver, workTime }) => {
         return [name, outcome, ...accountFigures(account), passedOverText(passedOver), seconds(workTime)];
       }),
@@ -131,7 +138,7 @@ export function throughputTable({ attempts }: RunReport): ReportTable {
   };
 }
 
-export const RUNS_HEADER = [
+export const runsHeader = (report: ListReport): string[] => [
   'Run',
   'Job',
   'Instance',
@@ -139,7 +146,7 @@ export const RUNS_HEADER = [
   'Latest attempt',
   ...SPAN,
   'Seconds',
-  ...ACCOUNT,
+  ...accountLabels(report),
   'Parameters',
   'Cause',
 ];
@@ -163,7 +170,7 @@ export function listTables(report: ListReport): ReportTable[] {
     ]),
     {
       name: 'Jobs',
-      header: ['Job', 'Runs', ...outcomes, 'Seconds', ...ACCOUNT],
+      header: ['Job', 'Runs', ...outcomes, 'Seconds', ...accountLabels(report)],
       rows: report.jobs.map((job) => {
         const ended = outcomes.map((outcome) => job.outcomes[outcome] ?? 0);
         return [job.jobName, job.runs, ...ended, seconds(job.workTime), ...accountFigures(job.account)];

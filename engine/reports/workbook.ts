@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { type CellValue, tableOf, workbookBytes } from '../artifacts/formats/excel/write-workbook.ts';
 import type { Report, RunReport } from './model.ts';
-import { listTables, runRows, RUNS_HEADER, runTables, throughputTable } from './tables.ts';
+import { listTables, runRows, runsHeader, runTables, throughputTable } from './tables.ts';
 
 async function* rejectRows(report: RunReport): AsyncGenerator<CellValue[]> {
   for await (const { step, file, line, reason, raw } of report.rejects()) yield [step, file, line, reason, raw];
@@ -21,6 +21,6 @@ export function asWorkbook(report: Report): AsyncIterable<Buffer> {
   const long =
     report.kind === 'run'
       ? tableOf('Rejected rows', ['Step', 'File', 'Line', 'Reason', 'Row'], () => rejectRows(report))
-      : tableOf('Runs', RUNS_HEADER, () => paced(runRows(report)));
+      : tableOf('Runs', runsHeader(report), () => paced(runRows(report)));
   return workbookBytes([...short.map(({ name, header, rows }) => tableOf(name, header, () => rows)), long]);
 }

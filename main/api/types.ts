@@ -6,6 +6,7 @@
 // Every request carries the header `X-Stepwell: 1`, and on loopback `Authorization: Bearer <token>` too. EventSource
 // can send neither, so read the feed with `fetch`.
 
+export type { RowSource } from '../../engine/instance/row-sources.ts';
 export type * from '../../engine/library/views.ts';
 export type * from '../../engine/operator/requests.ts';
 export type * from '../../engine/operator/views.ts';

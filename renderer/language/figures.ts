@@ -1,4 +1,4 @@
-import type { Account, Activity, ExecutionView, StepView } from '../../main/api/types.ts';
+import type { Account, Activity, ExecutionView, RowSource, StepView } from '../../main/api/types.ts';
 import { type ShownStatus, shownStatus } from './status.ts';
 
 export function totalAccount(steps: readonly Activity[]): Account {
@@ -10,6 +10,31 @@ export function totalAccount(steps: readonly Activity[]): Account {
     total.rejected += account.rejected;
   }
   return total;
+}
+
+export interface NamedActivity extends Activity {
+  name: string;
+}
+
+/** As the reports' `jobAccountOf`: a row that one of these steps wrote and a later one read counts once. */
+export function jobAccount(steps: readonly NamedActivity[], sources: readonly RowSource[]): Account {
+  const total = totalAccount(steps);
+  for (const { step, handedOver } of sources) {
+    const own = steps.findLast(({ name }) => name === step)?.account;
+    // Only what other steps wrote can have been counted already, so a step on its own keeps its figures.
+    const twice = own && steps.some(({ name }) => name !== step) ? Math.min(handedOver, own.in, total.written) : 0;
+    total.in -= twice;
+    total.written -= twice;
+  }
+  return total;
+}
+
+/** A query's account cannot tell the rows that it dropped from those that it grouped. */
+export function filteredLabel(steps: readonly NamedActivity[], sources: readonly RowSource[]): string {
+  const grouped = steps.some(
+    ({ name, account }) => account.filtered > 0 && sources.some(({ step, query }) => query && step === name),
+  );
+  return grouped ? 'Filtered or grouped' : 'Filtered';
 }
 
 /** A step that only runs a task has no rows, which is not the same as none so far. */

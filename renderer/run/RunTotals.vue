@@ -1,8 +1,16 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { Activity, ExecutionView } from '../../main/api/types.ts';
+import type { ExecutionView, RowSource } from '../../main/api/types.ts';
 import ProgressBar from '../components/ProgressBar.vue';
-import { duration, fractionDone, handlesRows, totalAccount, unfinishedSteps } from '../language/figures.ts';
+import {
+  duration,
+  filteredLabel,
+  fractionDone,
+  handlesRows,
+  jobAccount,
+  type NamedActivity,
+  unfinishedSteps,
+} from '../language/figures.ts';
 import { formatCompact, formatCount, formatDuration, formatPercent, UNKNOWN } from '../language/format.ts';
 import { isLive, STATUSES } from '../language/status.ts';
 import { currentRate, rowsRead, timeLeft } from '../stores/pace.ts';
@@ -10,10 +18,11 @@ import { useRuns } from '../stores/runs.ts';
 import RateChart from './RateChart.vue';
 
 /** `steps` are those to add up: all of the job's, or the one that is selected. `ofSeveral` is a job with more than one. */
-const { run, steps, now, ofSeveral } = defineProps<{
+const { run, steps, sources, now, ofSeveral } = defineProps<{
   ofSeveral: boolean;
   run: ExecutionView;
-  steps: Activity[];
+  steps: NamedActivity[];
+  sources: RowSource[];
   now: number;
 }>();
 const emit = defineEmits<{ showSkipped: [] }>();
@@ -21,7 +30,7 @@ const emit = defineEmits<{ showSkipped: [] }>();
 const runs = useRuns();
 const samples = computed(() => runs.samples.get(run.executionId) ?? []);
 const summed = computed(() => steps.filter(handlesRows).length);
-const account = computed(() => (summed.value > 0 ? totalAccount(steps) : undefined));
+const account = computed(() => (summed.value > 0 ? jobAccount(steps, sources) : undefined));
 
 const rate = computed(() => {
   if (isLive(run.status)) return currentRate(samples.value, now);
@@ -57,7 +66,7 @@ const progress = computed(() => {
         <dd>{{ formatCount(account?.written) }}</dd>
       </div>
       <div>
-        <dt>Filtered</dt>
+        <dt>{{ filteredLabel(steps, sources) }}</dt>
         <dd>{{ formatCount(account?.filtered) }}</dd>
       </div>
       <div>

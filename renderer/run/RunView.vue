@@ -15,7 +15,7 @@ import { useRuns } from '../stores/runs.ts';
 
 import DefinitionPane from './DefinitionPane.vue';
 import DetailsPane from './DetailsPane.vue';
-import { totalAccount } from '../language/figures.ts';
+import { filteredLabel, totalAccount } from '../language/figures.ts';
 import { filesOf } from './files.ts';
 import FilesPane from './FilesPane.vue';
 import LogPane from './LogPane.vue';
@@ -49,6 +49,12 @@ const { data: files } = useQuery(
   () => filesOf(run),
 );
 
+// A step's inputs are known only from its commits, so a live run with several steps is asked about each second.
+const { data: sources } = useQuery(
+  () => [run.status, (run.steps.length > 1 || run.attempt > 1) && Math.floor(now.value / 1000)],
+  () => call('rowSources', { executionId }),
+);
+
 const next = computed(() => attempts.value?.find(({ attempt }) => attempt > run.attempt));
 const rows = computed(() =>
   stepRows(run, diagram.data.value ?? [], attempts.value?.filter(({ attempt }) => attempt < run.attempt) ?? []),
@@ -59,11 +65,10 @@ const statuses = computed<Map<string, ShownStatus>>((before) => {
   const same = before?.size === latest.size && [...latest].every(([name, status]) => before.get(name) === status);
   return same ? before : latest;
 });
-const counted = computed(() =>
-  wholeSteps(rows.value).flatMap((row) =>
-    row.activity && (!step.value || row.step === step.value) ? row.activity : [],
-  ),
+const begun = computed(() =>
+  wholeSteps(rows.value).flatMap((row) => (row.activity ? { ...row.activity, name: row.step! } : [])),
 );
+const counted = computed(() => begun.value.filter(({ name }) => !step.value || name === step.value));
 const outputs = computed(() => [
   ...new Set(files.value?.filter(({ role }) => role === 'wrote').map(({ path }) => path)),
 ]);
@@ -88,9 +93,18 @@ const tabs = computed(() => [
 <template>
   <RunHeader :run :next :outputs :now @show-files="((tab = 'files'), (step = undefined))" />
   <OutcomeBanner v-if="run.status === 'FAILED' || run.status === 'STOPPED'" :run :next />
-  <RunTotals :run :steps="counted" :of-several="statuses.size > 1" :now @show-skipped="tab = 'rejects'" />
+  <RunTotals
+    :run
+    :steps="counted"
+    :sources="sources ?? []"
+    :of-several="statuses.size > 1"
+    :now
+    @show-skipped="tab = 'rejects'"
+  />
   <SplitPanes>
-    <template #upper><StepTable v-model:selected="step" :run :rows :now /></template>
+    <template #upper
+      ><StepTable v-model:selected="step" :run :rows :now :filtered-label="filteredLabel(begun, sources ?? [])"
+    /></template>
     <template #lower>
       <TabbedPane v-model="tab" :tabs label="About this run">
         <template #tools>

@@ -21,7 +21,7 @@ const FIGURES: Record<string, (activity: Activity) => number> = {
   Rollbacks: ({ counts }) => counts.rollback,
 };
 
-const { run, rows, now } = defineProps<{ run: ExecutionView; rows: StepRow[]; now: number }>();
+const { run, rows, now } = defineProps<{ run: ExecutionView; rows: StepRow[]; now: number; filteredLabel: string }>();
 const selected = defineModel<string>('selected');
 
 const toggled = shallowReactive(new Map<string, boolean>());
@@ -55,7 +55,9 @@ function select({ step }: StepRow): void {
       <thead>
         <tr>
           <th class="name">Step</th>
-          <th v-for="(_, label) in FIGURES" :key="label" class="count">{{ label }}</th>
+          <th v-for="(_, label) in FIGURES" :key="label" class="count">
+            {{ label === 'Filtered' ? filteredLabel : label }}
+          </th>
           <th class="count">Time</th>
           <th class="timeline">Timeline</th>
         </tr>

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { connect } from '../../main/server/connection.ts';
+import { filteredLabel, jobAccount } from '../../renderer/language/figures.ts';
 import { filesIn } from '../library/support.ts';
 import { commandsHere } from '../support/commands.ts';
+import { artifact, hosted, jsl } from '../support/hosted.ts';
 import { ORDERS, until } from '../support/sandbox.ts';
 import { csvRows, htmlRows, sheetsOf } from './support.ts';
 
@@ -104,6 +106,38 @@ test('for a run that crashed, resumed and rejected rows, the four reports agree 
   const before = box.read('out.csv');
   expect((await box.json('report', '2', '--out', 'out.csv')).body.error.code).toBe('bad-target');
   expect(box.read('out.csv')).toBe(before);
+});
+
+test("a job's totals count a row once along a chain, but not a lookup, and do not call grouped rows filtered", async () => {
+  const copy = (from, to, processor = '') =>
+    `<chunk>${artifact('reader', 'csvReader', { path: from })}${processor}${artifact('writer', 'csvWriter', { path: to })}</chunk>`;
+  const select = "region, lookup('list.csv', region, region, boss) as boss";
+  const query = "select boss, count(*) as n from 'rows.csv' group by boss";
+  const box = await hosted({
+    'regions.csv': 'region,boss\nN,Ada\nS,Bo\n',
+    'sales.csv': 'region\nN\nN\nS\nN\nS\nX\n',
+    'job.xml': jsl(
+      'chain',
+      `<step id="list" next="rows">${copy('regions.csv', 'list.csv')}</step>
+       <step id="rows" next="totals">${copy('sales.csv', 'rows.csv', artifact('processor', 'transform', { where: "region != 'X'", select }))}</step>
+       <step id="totals">${artifact('batchlet', 'sql', { query, path: 'totals.csv' })}</step>`,
+    ),
+  });
+  const { executionId, steps, failures } = await box.run('job.xml');
+  expect(failures).toEqual([]);
+  const account = { in: 2 + 6, written: 2 + 2, filtered: 1 + 3, rejected: 0 };
+
+  const { html, json, sheets } = await saveAll(box, 'run', { executionId });
+  expect(json.account).toEqual(account);
+  expect(html).toMatch(/Rows in<\/dt><dd>8<.*Filtered or grouped<\/dt><dd>4</);
+  expect(sheets.Summary).toContainEqual({ Item: 'Filtered or grouped', Value: 4 });
+  expect((await saveAll(box, 'all', {})).json).toMatchObject({ account, grouped: true });
+
+  const sources = await box.call('rowSources', { executionId });
+  const onScreen = (shown) => [jobAccount(shown, sources), filteredLabel(shown, sources)];
+  expect(onScreen(steps)).toEqual([account, 'Filtered or grouped']);
+  expect(onScreen([steps[1]])).toEqual([steps[1].account, 'Filtered']);
+  expect(onScreen([steps[2]])).toEqual([steps[2].account, 'Filtered or grouped']);
 });
 
 test('markup and formulas stay text, and a secret is in no report', async () => {

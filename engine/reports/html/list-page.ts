@@ -4,7 +4,7 @@ import { accountFigures, outcomesText } from '../phrases.ts';
 import { activity } from './activity.ts';
 import { type Content, excerpt, markup, remark, section, table } from './markup.ts';
 import {
-  ACCOUNT_HEADINGS,
+  accountHeadings,
   accountTiles,
   badge,
   elapsed,
@@ -18,18 +18,20 @@ import {
 const SHOWN_RUNS = 500;
 const SHOWN_JOBS = 200;
 
-function jobsSection({ jobs }: ListReport): Content {
+function jobsSection(report: ListReport): Content {
+  const { jobs } = report;
   const rows = jobs.slice(0, SHOWN_JOBS).map((job) => {
     return [named(job.jobName, outcomesText(job)), job.runs, ...accountFigures(job.account), elapsed(job.workTime)];
   });
   return section(
     'Jobs',
-    table(['Job', 'Runs#', ...ACCOUNT_HEADINGS, 'Time#'], rows),
+    table(['Job', 'Runs#', ...accountHeadings(report), 'Time#'], rows),
     omitted(jobs.length, SHOWN_JOBS, 'job'),
   );
 }
 
-function runsSection({ executions }: ListReport): Content {
+function runsSection(report: ListReport): Content {
+  const { executions } = report;
   const rows = executions
     .slice(0, SHOWN_RUNS)
     .map((run) => [
@@ -41,7 +43,7 @@ function runsSection({ executions }: ListReport): Content {
     ]);
   return section(
     'Runs, newest first',
-    table(['Run', 'Job', 'Outcome', ...ACCOUNT_HEADINGS, 'Time#'], rows),
+    table(['Run', 'Job', 'Outcome', ...accountHeadings(report), 'Time#'], rows),
     executions.some(({ attempt }) => attempt > 1) &&
       remark("A resumed run's rows include those of its earlier attempts. The totals count them once."),
     omitted(executions.length, SHOWN_RUNS, 'run'),
@@ -57,7 +59,7 @@ export function listPage(report: ListReport): Content {
   return [
     head,
     markup`<p class="lead">${counted(runs, 'run')} ${period}: ${outcomesText(report)}.</p>\n`,
-    accountTiles(report.account, report.workTime, `over ${counted(jobs.length, 'job')}`, `in ${counted(runs, 'run')}`),
+    accountTiles(report, `over ${counted(jobs.length, 'job')}`, `in ${counted(runs, 'run')}`),
     jobsSection(report),
     section('Activity', activity(executions)),
     reasonsSection(report.reasons),

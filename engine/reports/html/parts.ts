@@ -1,6 +1,6 @@
-import type { Account } from '../../runtime/executions.ts';
 import { counted, duration, figure, localTime } from '../../wording.ts';
-import type { Outcome, Reason } from '../model.ts';
+import type { JobAccount, Outcome, Reason, Report } from '../model.ts';
+import { accountLabels, FILTERED_OR_GROUPED } from '../phrases.ts';
 import { type Content, excerpt, type Markup, markup, remark, section, table } from './markup.ts';
 
 const SHOWN_REASONS = 15;
@@ -16,7 +16,9 @@ export const LOOKS: Record<Outcome, { tone: string; icon: string }> = {
   Running: { tone: 'busy', icon: 'M14 8a6 6 0 1 1-6-6' },
 };
 
-export const ACCOUNT_HEADINGS = ['In#', 'Written#', 'Filtered#', 'Rejected#'];
+export function accountHeadings(subject: JobAccount): string[] {
+  return accountLabels(subject).map((label) => `${label}#`);
+}
 
 export function badge(outcome: Outcome): Markup {
   const { tone, icon } = LOOKS[outcome];
@@ -53,7 +55,7 @@ function share(part: number, whole: number): string {
   return part < whole && percent > 99.9 ? 'over 99.9%' : `${percent.toFixed(1).replace(/\.0$/, '')}%`;
 }
 
-export function accountTiles(account: Account, workTime: number, scope: string, timeScope: string): Markup {
+export function accountTiles({ account, grouped, workTime }: Report, scope: string, timeScope: string): Markup {
   const tile = (label: string, value: string, below: string, tone = ''): Markup =>
     markup`<div class="${tone}"><dt>${label}</dt><dd>${value}<small>${below}</small></dd></div>`;
   const part = (label: string, rows: number, tone = ''): Markup =>
@@ -61,7 +63,7 @@ export function accountTiles(account: Account, workTime: number, scope: string, 
   return markup`<dl class="tiles">${[
     tile('Rows in', figure(account.in), scope),
     part('Written', account.written),
-    part('Filtered out', account.filtered),
+    part(grouped ? FILTERED_OR_GROUPED : 'Filtered out', account.filtered),
     part('Rejected', account.rejected, account.rejected > 0 ? 'warn' : ''),
     tile('Working time', elapsed(workTime), timeScope),
   ]}</dl>`;

@@ -3,7 +3,7 @@ import type { Attempt, Cause, RunReport } from '../model.ts';
 import { accountFigures, givenValues, passedOverText } from '../phrases.ts';
 import { type Content, excerpt, markup, remark, section, table } from './markup.ts';
 import {
-  ACCOUNT_HEADINGS,
+  accountHeadings,
   accountTiles,
   badge,
   elapsed,
@@ -51,7 +51,8 @@ function causeBox({ step, message, raw }: Cause): Content {
   return markup`<div class="cause"><p><strong>${title}</strong></p><p class="message">${excerpt(message, LONGEST_MESSAGE)}</p>${row}</div>`;
 }
 
-function accountSection({ steps, account, workTime }: RunReport): Content {
+function accountSection(report: RunReport): Content {
+  const { steps, account, grouped, workTime } = report;
   const rows = steps.map(({ name, outcome, account: own, passedOver, workTime: time }) => {
     const passed = passedOverText(passedOver);
     return [
@@ -61,14 +62,16 @@ function accountSection({ steps, account, workTime }: RunReport): Content {
       elapsed(time),
     ];
   });
-  const total = ['All steps', '', ...accountFigures(account), elapsed(workTime)];
+  const total = ['Whole job', '', ...accountFigures(account), elapsed(workTime)];
+  const handedOver = steps.reduce((sum, step) => sum + step.account.in, 0) - account.in;
   const balanced = steps.every(({ account: own }) => own.in === own.written + own.filtered + own.rejected);
   return section(
     'Row account',
-    table(['Step', 'Outcome', ...ACCOUNT_HEADINGS, 'Time#'], rows, steps.length > 1 ? total : undefined),
+    table(['Step', 'Outcome', ...accountHeadings(report), 'Time#'], rows, steps.length > 1 ? total : undefined),
     remark([
-      balanced && 'Every row is accounted for: in = written + filtered + rejected. ',
-      steps.length > 1 && 'A row that passes through several steps counts in each. ',
+      balanced && `Every row is accounted for: in = written + filtered${grouped ? ' or grouped' : ''} + rejected. `,
+      handedOver > 0 &&
+        `The whole job does not count again the ${counted(handedOver, 'row')} that one step wrote for another. `,
       steps.some(({ outcome, account: own }) => !outcome.startsWith('Completed') && own.written > 0) &&
         'A step that has not completed has not delivered its output yet.',
     ]),
@@ -110,7 +113,7 @@ function filesSection({ files }: RunReport): Content {
 }
 
 export function runPage(report: RunReport): Content {
-  const { jobName, executionId, outcome, account, attempts, steps } = report;
+  const { jobName, executionId, outcome, attempts, steps } = report;
   const values = givenValues(report).map(([name, value]) => [
     named(name),
     markup`<code>${excerpt(value, LONGEST_MESSAGE)}</code>`,
@@ -119,12 +122,7 @@ export function runPage(report: RunReport): Content {
     markup`<header><div><p class="kind">Report on run ${executionId}</p><h1>${jobName}</h1></div>${badge(outcome)}</header>\n`,
     markup`<p class="lead">${story(report)}</p>\n`,
     report.failures.map(causeBox),
-    accountTiles(
-      account,
-      report.workTime,
-      `over ${counted(steps.length, 'step')}`,
-      `in ${counted(attempts.length, 'attempt')}`,
-    ),
+    accountTiles(report, `over ${counted(steps.length, 'step')}`, `in ${counted(attempts.length, 'attempt')}`),
     steps.length > 0 && [accountSection(report), section('Timeline and throughput', timeline(attempts))],
     attempts.length > 1 ? attemptsSection(attempts) : notesSection(attempts[0]),
     reasonsSection(report.reasons),

@@ -48,6 +48,8 @@ export const history = {
   ),
   /** What the execution's instance read and wrote. */
   files: operation(ofExecution, ({ executionId }, { operator }) => operator.history.files(executionId)),
+  /** For each step of the execution's instance. */
+  rowSources: operation(ofExecution, ({ executionId }, { operator }) => operator.history.rowSources(executionId)),
   definition: operation(ofExecution, ({ executionId }, { operator }): DefinitionView =>
     operator.history.definition(executionId),
   ),
