@@ -11,8 +11,12 @@ import { escapeRegExp } from './paths.ts';
 
 type FileRecord = Row | DataError;
 
-const TOTALS_LABEL =
-  /^\s*(?:(?:grand|overall) )?(?:totals?|totale|totaal|sum|summe|gesamt(?:summe)?|合計|合计|итого)\s*:?\s*$/i;
+const TOTALS_WORDS =
+  'totals?|total g[eé]n[eé]ral|total geral|totale(?: complessivo)?|(?:eind)?totaal|totalt|sum|summa|suma(?: końcowa)?|' +
+  '(?:end)?summe|gesamt(?:summe|betrag|ergebnis)?|razem|celkem|(?:genel )?toplam|合計|合计|総計|总计|итого|общий итог';
+const TOTALS_LABEL = new RegExp(`^\\s*(?:(?:grand|overall) )?(?:${TOTALS_WORDS})\\s*:?\\s*$`, 'i');
+const MOST_FOOTNOTES = 5;
+const FOOT_BYTES = 1 << 16;
 const PLACEHOLDER = /^\{\s*(?:count|sum\((.+)\))\s*(?::(\d+))?\}$/i;
 
 function isRecord(entry: Entry): entry is FileRecord {
@@ -54,12 +58,12 @@ interface Figures {
   spelling: Spelling;
 }
 
-/** Counts and sums all records but the last. It reads the file anew, since a resume or a partition saw only a part. */
-async function figuresOf(file: InputFile, format: InputFormat, names: string[]): Promise<Figures> {
+/** Counts and sums all records but the last few. It reads the file anew, since a resume or a partition saw only a part. */
+async function figuresOf(file: InputFile, format: InputFormat, names: string[], last = 1): Promise<Figures> {
   const sums = names.map(() => new Sum());
   let count = 0;
   let spelling: Spelling = {};
-  let previous: FileRecord | undefined;
+  const waiting: FileRecord[] = [];
   for await (const { entries, columns } of format(file.fromStart())) {
     const missing = names.find((name) => columns?.indexOf(name) === -1);
     if (missing) {
@@ -67,8 +71,7 @@ async function figuresOf(file: InputFile, format: InputFormat, names: string[]):
       throw new StepwellError('missing-column', message, { place: { file: file.path } });
     }
     for (const record of entries.filter(isRecord)) {
-      const row = previous;
-      previous = record;
+      const row = waiting.push(record) > last ? waiting.shift() : undefined;
       if (row) count++;
       if (!row || row instanceof DataError) continue;
       spelling = row.columns.spelling;
@@ -138,42 +141,79 @@ function totalsIn(record: FileRecord): number[] {
   return figures.every((index) => numberIn(record, index) !== undefined) ? figures : [];
 }
 
-async function checkTotals(row: Row, file: InputFile, format: InputFormat): Promise<void> {
+async function checkTotals(row: Row, footnotes: number, file: InputFile, format: InputFormat): Promise<void> {
   const cells = totalsIn(row);
   const { count, sums } = await figuresOf(
     file,
     format,
     cells.map((index) => row.columns.names[index]),
+    1 + footnotes,
   );
   const stated = cells.map((index) => trimZeros(numberIn(row, index)!));
   if (stated.some((figure, at) => figure === trimZeros(sums[at]) || figure === String(count))) return;
+  const remedy =
+    footnotes > 0
+      ? `Remove it, or set the reader's trailer to`
+      : `Set the reader's trailer to "*" to pass over it, or to`;
   throw new StepwellError(
     'unclear-totals',
-    `This last line looks like a totals row, but it gives ${stated[0]} for "${row.columns.names[cells[0]]}", and the rows ` +
-      `above add up to ${sums[0]}. Set the reader's trailer to "*" to pass over it, or to "none" to read it as a row.`,
+    `This line looks like a totals row, but it gives ${stated[0]} for "${row.columns.names[cells[0]]}", and the rows ` +
+      `above add up to ${sums[0]}. ${remedy} "none" to read it as a row.`,
     { place: { file: file.path, line: originOf(row).line } },
   );
 }
 
-/** A file's batches, with its trailer or totals row checked and passed over. */
+/** What stands under a totals row, such as `Exported on 3 May`, is one cell or does not fit the table. */
+function mayBeFootnote(record: FileRecord): boolean {
+  if (record instanceof DataError) return true;
+  return record.columns.names.filter((_, index) => record.text(index).trim() !== '').length === 1;
+}
+
+/** The records that would be no data if the file ended with these entries, which follow `foot`. */
+function footAfter(foot: FileRecord[], entries: Entry[], pattern: string | undefined): FileRecord[] {
+  const found: FileRecord[] = [];
+  for (let at = entries.length - 1; at >= 0; at--) {
+    const entry = entries[at];
+    if (!isRecord(entry)) continue;
+    found.unshift(entry);
+    if (pattern !== undefined || totalsIn(entry).length > 0) return found;
+    if (!mayBeFootnote(entry) || found.length > MOST_FOOTNOTES) return [];
+  }
+  return foot.length > 0 && foot.length + found.length <= 1 + MOST_FOOTNOTES ? [...foot, ...found] : [];
+}
+
+/** Whether a cut here could part a totals row from its footnotes, so that no partition would know it as the last row. */
+export function mayCutFoot(file: InputFile, cut: number): boolean {
+  if (file.stamp.size - cut > FOOT_BYTES) return false;
+  const from = Math.max(0, cut - FOOT_BYTES);
+  const above = file.bytesAt(from, cut - from).toString();
+  return new RegExp(`(?<!\\p{L})(?:${TOTALS_WORDS})(?!\\p{L})`, 'iu').test(above.slice(above.search(/[\r\n]/)));
+}
+
+/** A file's batches, with its trailer, or its totals row and footnotes, checked and passed over. */
 export async function* withoutTrailer(
   file: InputFile,
   format: InputFormat,
   pattern: string | undefined,
 ): AsyncGenerator<Batch> {
   if (pattern?.toLowerCase() === 'none' || !file.reachesEnd) return yield* format(file);
-  // The batch with the latest record waits, if that could be the trailer, until it is known whether another follows.
+  // Batches that may hold the file's foot wait until it is known whether more rows follow.
   const held: Batch[] = [];
+  let foot: FileRecord[] = [];
   for await (const batch of format(file)) {
-    const last = batch.entries.findLast(isRecord);
-    if (last) yield* held.splice(0);
-    if (last ? pattern !== undefined || totalsIn(last).length > 0 : held.length > 0) held.push(batch);
+    const [before] = foot;
+    foot = footAfter(foot, batch.entries, pattern);
+    if (foot[0] !== before) yield* held.splice(0);
+    if (foot.length > 0) held.push(batch);
     else yield batch;
   }
-  const entries = held[0]?.entries ?? [];
-  const last = entries.findLast(isRecord);
+  const [last] = foot;
   if (pattern !== undefined) await checkTrailer(last, pattern, file, format);
-  else if (last) await checkTotals(last as Row, file, format);
-  if (last) entries[entries.lastIndexOf(last)] = pattern === undefined ? 'totals' : 'trailer';
+  else if (last) await checkTotals(last as Row, foot.length - 1, file, format);
+  for (const { entries } of held) {
+    for (const record of foot.filter((one) => entries.includes(one))) {
+      entries[entries.indexOf(record)] = record !== last ? 'footnote' : pattern === undefined ? 'totals' : 'trailer';
+    }
+  }
   yield* held;
 }

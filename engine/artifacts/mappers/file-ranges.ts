@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { stampOf } from '../../storage/fingerprint.ts';
 import type { BuiltInContext, BuiltInMapper, BuiltInPlan } from '../built-in.ts';
 import type { FileReader, ReaderShare } from '../files/file-reader.ts';
+import { mayCutFoot } from '../files/trailer.ts';
 import { countsItems, wholeInput } from './step-reader.ts';
 
 /** Below this, starting a thread takes longer than it saves. */
@@ -17,7 +18,7 @@ function rangesOf({ file, format }: FileReader, whole: ReaderShare, count: numbe
   for (let part = 1; part < count; part++) {
     const offset = Math.floor((size * (part - TIME_TO_JOIN)) / (count - TIME_TO_JOIN));
     const cut = offset < cuts.at(-1)! ? undefined : format.recordAfter(file, offset);
-    if (cut !== undefined && cut < size) cuts.push(cut);
+    if (cut !== undefined && cut < size && !mayCutFoot(file, cut)) cuts.push(cut);
   }
   if (cuts.length === 1) return [whole];
   return cuts.map((start, part) => ({

@@ -61,6 +61,11 @@ describe('fileRanges', () => {
     ['comments that hold quotes', `id,n\n${lines(60, (id) => (id % 3 ? `${id},1` : '#,"'))}`, { comment: '#' }],
     ['one column with empty values', `n\n${lines(90, (id) => (id % 3 ? '' : id))}`, {}],
     ['a totals row, then empty rows', `id,n\n${lines(60, (id) => `${id},2`)}Total,120\n${lines(80, () => ',')}`, {}],
+    [
+      'a totals row with long footnotes',
+      `id,n\n${lines(60, (id) => `${id},2`)}Total,120\n${lines(3, () => 'x'.repeat(60))}`,
+      {},
+    ],
     ['a trailer', `id,n\n${lines(60, (id) => `${id},2`)}END,60\n`, { trailer: 'END,{count}' }],
   ])('%s', async (_, content, properties) => {
     const h = harness({ 'in.csv': content });

@@ -34,6 +34,12 @@ describe('a file as people save it gives the rows of a clean one', () => {
     ['a separator after each row', 'id,name,amount\n1,bolt,5,\n2,nut,7,\n', {}],
     ['a title', 'Parts, March\n\nid;name;amount\n1;bolt;5\n2;nut;7\n', { title: 1, blank: 1 }],
     ['padded titles', 'Parts,,\nMade on,2026-03-01,\nid,name,amount\n1,bolt,5\n2,nut,7\n', { title: 2 }],
+    ['a pivot table’s totals row', 'id;name;amount\n1;bolt;5\n2;nut;7\nGesamtergebnis;;12\n', { totals: 1 }],
+    [
+      'a totals row with footnotes',
+      'id,name,amount\n1,bolt,5\n2,nut,7\nTotal,,12\n\nExported 08/01/2027,,\nPage 1 of 1\n',
+      { totals: 1, blank: 1, footnote: 2 },
+    ],
     ['a totals row', 'id,name,amount\n1,bolt,5\n2,nut,7\n,Total:,12.00\n\n', { totals: 1, blank: 1 }],
   ])('%s', async (_, content, passedOver) => {
     for (const expected of [[], ['AMOUNT'], ['name', 'id']]) {
@@ -128,6 +134,7 @@ test.each([
     'a,n\nx,5\nTotal,6\n',
     /line 3: .* gives 6 for "n", .* add up to 5\. .*trailer/,
   ],
+  ['a totals row that does not add up, over a footnote', 'a,n\nx,5\nTotal,6\nDraft,\n', /line 3: .* Remove it/],
   ['a title over columns named after years', 'Sales\n\nland,2025,2026\nDE,1,2\n', /line 1: .* header on line 3/],
   ['a workbook', Buffer.from('PK\x03\x04rest'), /excelReader/],
 ])('%s fails the step', async (_, content, message) => {
