@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
-import { columnKey } from '../rows/columns.ts';
+import { columnKey, type Spelling } from '../rows/columns.ts';
 import { dateReadings, readDate } from '../rows/dates.ts';
-import { numberReadings } from '../rows/numbers.ts';
+import { numberReadings, readNumber, trimZeros } from '../rows/numbers.ts';
 import { namesSecret } from '../library/parameters.ts';
 import type { LookupColumn, Recipe, RecipeColumn, RowFilter } from './recipe.ts';
 
@@ -95,15 +95,43 @@ function holdingOf(column: RecipeColumn | undefined): string | undefined {
   return byType[column.type as keyof typeof byType] ?? 'text';
 }
 
-/** What is compared with, as a number or date where text would give the wrong order or miss `19.9` in `19.90`. */
-function comparand({ test, value }: RowFilter, column: RecipeColumn | undefined): string {
-  const holding = holdingOf(column);
+/** How the input spells its values, as far as the recipe knows. What is typed into a filter is read the same way. */
+function spellingOf({ input: { settings } }: Recipe): Spelling {
+  return {
+    decimalMark: (settings.decimalMark || settings.usualDecimalMark || undefined) as Spelling['decimalMark'],
+    dateOrder: (settings.usualDateOrder || undefined) as Spelling['dateOrder'],
+    dateFormat: settings.dateFormat || undefined,
+  };
+}
+
+/** A number or date is compared as one where text would give the wrong order, or miss `19.9` in `19.90`. */
+function comparedAs(recipe: Recipe, { test, value, column }: RowFilter): 'date' | 'number' | 'text' {
+  const holding = holdingOf(columnById(recipe, column));
   const ordering = test !== '=' && test !== '!=';
   const looksLikeDate = /\D/.test(value) && (readDate(value, {}) ?? dateReadings(value).dmy ?? dateReadings(value).mdy);
-  if (holding === 'date' || (ordering && holding !== 'number' && looksLikeDate)) return `datetime(${quoteText(value)})`;
+  if (holding === 'date' || (ordering && holding !== 'number' && looksLikeDate)) return 'date';
   const isNumber = Object.values(numberReadings(value)).some(Boolean);
-  if (holding !== 'number' && !(ordering && isNumber)) return quoteText(value);
-  return /^-?\d+(\.\d+)?$/.test(value.trim()) ? value.trim() : `number(${quoteText(value)})`;
+  return holding === 'number' || (ordering && isNumber) ? 'number' : 'text';
+}
+
+/** The two numbers that a filter's value could be, as `1.000` is to someone who writes points between thousands. */
+export function doubtAbout(recipe: Recipe, filter: RowFilter): [decimal: string, whole: string] | undefined {
+  const value = filter.value.trim();
+  const { decimalMark } = spellingOf(recipe);
+  const isComparison = /^[=!<>]/.test(filter.test) && comparedAs(recipe, filter) === 'number';
+  if (!isComparison || !/^-?[1-9]\d{0,2}\.\d{3}$/.test(value) || decimalMark === '.') return undefined;
+  if (value.endsWith('0')) return [trimZeros(value), value.replace('.', '')];
+  return decimalMark === ',' ? [value.replace('.', ','), value.replace('.', '')] : undefined;
+}
+
+function comparand(recipe: Recipe, filter: RowFilter): string {
+  const { value } = filter;
+  const kind = comparedAs(recipe, filter);
+  const spelling = spellingOf(recipe);
+  if (kind === 'text') return quoteText(value);
+  if (kind === 'date') return `datetime(${quoteText(readDate(value, spelling) ?? value)})`;
+  const number = readNumber(value, spelling) ?? value.trim();
+  return /^-?\d+(\.\d+)?$/.test(number) ? number : `number(${quoteText(value)})`;
 }
 
 export function conditionOf(recipe: Recipe, filter: RowFilter): string {
@@ -123,7 +151,7 @@ export function conditionOf(recipe: Recipe, filter: RowFilter): string {
     case 'starts':
       return `starts_with(${subject}, ${text})`;
     default:
-      return `${subject} ${filter.test} ${comparand(filter, columnById(recipe, filter.column))}`;
+      return `${subject} ${filter.test} ${comparand(recipe, filter)}`;
   }
 }
 

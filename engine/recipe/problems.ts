@@ -1,7 +1,7 @@
 import { FormulaError } from '../formula/syntax/tree.ts';
 import { parseFormula } from '../formula/syntax/parser.ts';
 import { columnKey } from '../rows/columns.ts';
-import { columnById, conditionOf, formulaOf, isWritten, lookupsOf, typeEntry } from './formulas.ts';
+import { columnById, conditionOf, doubtAbout, formulaOf, isWritten, lookupsOf, typeEntry } from './formulas.ts';
 import type { LookupColumn, Recipe, RecipeColumn, RowFilter } from './recipe.ts';
 import type { RecipeProblem } from './views.ts';
 
@@ -55,6 +55,8 @@ function filterFault(recipe: Recipe, filter: RowFilter): Finding {
   const { test, value, column } = filter;
   if (test === 'formula') return value.trim() ? syntaxFault(conditionOf(recipe, filter)) : 'Type a condition.';
   if (!columnById(recipe, column)) return 'Choose a column.';
+  const doubt = doubtAbout(recipe, filter);
+  if (doubt) return `${value.trim()} can be read in two ways. Type ${doubt.join(' or ')}.`;
   return test !== 'blank' && test !== 'filled' && value.trim() === '' && 'Type a value to compare with.';
 }
 

@@ -6,4 +6,5 @@ export { launchSource, sampleInput } from './launch-source.ts';
 export { planOutput } from './output.ts';
 export { cancelPreviews, expectPreviews, preview } from './previews.ts';
 export { nameProblems, openRecipe, saveRecipe, withPackage } from './shelf.ts';
-export { inputPathFor, starterRecipe } from './starter.ts';
+export { inputPathFor } from './input-path.ts';
+export { starterRecipe } from './starter.ts';

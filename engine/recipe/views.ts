@@ -26,10 +26,12 @@ export interface SampledRow {
 
 /** Values that can be read in two ways, and the reader's property that settles it. */
 export interface SpellingQuestion {
-  setting: 'dateFormat' | 'decimalMark';
+  setting: 'usualDateOrder' | 'usualDecimalMark';
   /** The columns that it concerns, with the type that an answer gives each. */
   columns: { source: string; type: FileColumn['type'] }[];
   example: string;
+  /** The file that has the example. */
+  file: string;
   answers: { value: string; reading: string }[];
 }
 
@@ -43,6 +45,8 @@ export interface SourceSample {
   rows: SampledRow[];
   questions: SpellingQuestion[];
   sheets: string[];
+  /** The names of data files in the folder of a pattern that it does not match. */
+  leftOut: string[];
   /** The first lines of a text file as they stand: of the first that has a problem, if one has. */
   head: string[];
 }

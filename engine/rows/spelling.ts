@@ -68,7 +68,7 @@ export function settleSpelling(sample: Sample, { decimalMark, dateFormat, delimi
 /** For text that may come from any of these. What they disagree on is left open. */
 export function commonSpelling(spellings: readonly Spelling[]): Spelling {
   const isShared = spellings.every((spelling) => spelling.decimalMark === spellings[0].decimalMark);
-  const decimalMark = isShared ? spellings[0].decimalMark : undefined;
+  const decimalMark = isShared ? spellings[0]?.decimalMark : undefined;
   const dated = spellings.filter(({ dateOrder, dateFormat }) => dateOrder ?? dateFormat);
   const datesAgree = new Set(dated.map(({ dateOrder, dateFormat }) => dateFormat ?? dateOrder)).size === 1;
   return {

@@ -49,6 +49,16 @@ const tab = computed({
 });
 
 const unlike = computed(() => sample.value?.files.filter(({ lacks, extra }) => lacks.length + extra.length > 0) ?? []);
+const unread = computed(() => {
+  const { leftOut = [], sheets = [], files = [] } = sample.value ?? {};
+  const otherSheets = draft.recipe!.input.settings.sheet ? [] : sheets.filter((name) => name !== files[0].sheet);
+  const listed = (names: string[]): string =>
+    names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '');
+  return [
+    leftOut.length > 0 && `Not read from this folder: ${listed(leftOut)}.`,
+    otherSheets.length > 0 && `Sheets that are not read: ${listed(otherSheets)}. Choose All sheets to add them.`,
+  ].filter(Boolean);
+});
 const figures = computed(() => {
   const { columns, rows, bytes } = sample.value!;
   const bad = rows.filter(({ fault }) => fault).length;
@@ -104,6 +114,7 @@ function remarksOn({ problem, path, linesAbove, lacks, extra }: SampledFile): st
       {{ plural(unlike.length, 'file') }} with other columns than the rest. {{ baseName(unlike[0].path) }}:
       {{ remarksOn({ ...unlike[0], linesAbove: 0 }) }}
     </NoticeBanner>
+    <NoticeBanner v-if="!trouble && unread.length > 0" tone="neutral">{{ unread.join(' ') }}</NoticeBanner>
     <SpellingQuestions />
   </div>
 

@@ -2,6 +2,7 @@
 import { CircleQuestionMark } from '@lucide/vue';
 import type { SpellingQuestion } from '../../main/api/types.ts';
 import NoticeBanner from '../components/NoticeBanner.vue';
+import { baseName } from '../language/paths.ts';
 import { useDraft } from './draft.ts';
 
 const draft = useDraft();
@@ -9,7 +10,7 @@ const longDay = new Intl.DateTimeFormat(undefined, { dateStyle: 'long', timeZone
 
 function answersTo({ setting, answers }: SpellingQuestion): { value: string; label: string }[] {
   const labelOf = (reading: string): string => {
-    if (setting === 'dateFormat') return longDay.format(new Date(reading.slice(0, 10)));
+    if (setting === 'usualDateOrder') return longDay.format(new Date(reading.slice(0, 10)));
     return reading.includes('.') ? `${reading}, with decimals` : `${reading}, a whole number`;
   };
   return [
@@ -18,8 +19,8 @@ function answersTo({ setting, answers }: SpellingQuestion): { value: string; lab
   ];
 }
 
-const wording = ({ example, columns }: SpellingQuestion): string =>
-  `What does ${example} in “${columns[0].source}” mean?`;
+const wording = ({ example, columns, file }: SpellingQuestion): string =>
+  `What does ${example} in “${columns[0].source}”${draft.sample!.fileCount > 1 ? ` of ${baseName(file)}` : ''} mean?`;
 </script>
 
 <template>

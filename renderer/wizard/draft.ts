@@ -103,7 +103,7 @@ export const useDraft = defineStore('new-job', () => {
   function reset(next?: Recipe, saved?: string): void {
     aside.clear();
     sampling.data.value = shaping.data.value = planning.data.value = undefined;
-    declined.value = new Set(saved ? ['dateFormat', 'decimalMark'] : []);
+    declined.value = new Set(saved ? ['usualDateOrder', 'usualDecimalMark'] : []);
     [recipe.value, replaces.value] = [next, saved];
     step.value = saved ? 'Shape' : next ? 'Check' : 'Choose';
     part.value = 'columns';

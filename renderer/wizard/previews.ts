@@ -25,7 +25,7 @@ export function useRecipePreviews(recipe: Ref<Recipe | undefined>, { asker, repl
   // Without the answers, so that the questions stay and can be answered anew.
   const sampling = useQuery(
     () => {
-      const { dateFormat: _, decimalMark: __, ...settings } = settled.value?.input.settings ?? {};
+      const { usualDateOrder: _, usualDecimalMark: __, ...settings } = settled.value?.input.settings ?? {};
       return settled.value && { ...settled.value.input, settings };
     },
     (source) => call('sampleSource', { source, asker }),

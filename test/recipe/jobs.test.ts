@@ -113,7 +113,7 @@ test('a saved job opens again, and replaces neither another job nor its own inpu
 test('stepwell new writes a job that runs as it is, and never over a file', async () => {
   const box = sandbox({ 'bank 2026.csv': 'ref,due\n007,03/04/2026\n' });
   const { stdout } = await box.stepwell('new', 'bank 2026.csv', '--format', 'csv');
-  expect(stdout).toContain('dateFormat=dd/MM/yyyy for 2026-04-03');
+  expect(stdout).toContain('usualDateOrder=dmy for 2026-04-03');
   expect(stdout).toContain('stepwell run bank-2026.xml');
   expect((await box.stepwell('run', 'bank-2026.xml')).code).toBe(0);
   expect(box.read('bank 2026-result.csv')).toBe('ref,due\n007,03/04/2026\n');
@@ -138,4 +138,24 @@ test('a later file in another encoding needs only a parameter, which the failure
   expect(await failureWith({ encoding: 'windows-1252' })).toMatch(/towns\.csv.*the parameter lookupEncoding/);
   expect(await failureWith({ encoding: 'windows-1252', lookupEncoding: 'utf-8' })).toBeUndefined();
   expect(box.read('out/result.csv')).toBe('id,name,town\n1,Zoë,Köln\n');
+});
+
+test('an answer about one file does not outrank what another shows, and a job keeps what its file showed', async () => {
+  const box = await kitchen({
+    'in/open.csv': 'id,day\n1,05/04/2026\n',
+    'in/us.csv': 'id,day\n2,04/25/2026\n3,04/05/2026\n',
+    'march.csv': 'day;amount\n25/03/2026;1.200,50\n',
+    'april.csv': 'day;amount\n01/04/2026;1.250\n',
+    'us.csv': 'day,amount\n04/25/2026,2.5\n04/01/2026,1.250\n',
+  });
+  const { recipe, sample } = await box.start('in');
+  expect([recipe.input.settings, sample.questions]).toMatchObject([{}, [{ file: box.path('in/open.csv') }]]);
+  recipe.input.settings[sample.questions[0].setting] = 'dmy';
+  recipe.columns[1].type = 'date';
+  await box.cook(recipe);
+  expect(box.read('out/result.csv')).toBe('id,day\n1,2026-04-05\n2,2026-04-25\n3,2026-04-05\n');
+
+  const { job } = await box.call('saveRecipe', { recipe: (await box.start('march.csv')).recipe });
+  await box.run(job, { input: '{april,us}.csv' });
+  expect(box.read('out/result.csv')).toBe('day,amount\n2026-04-01,1250\n2026-04-25,2.5\n2026-04-01,1.250\n');
 });

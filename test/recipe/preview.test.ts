@@ -39,14 +39,51 @@ test('converts only what is surely a number or a date, and asks where there are 
     'open.csv': 'due,amount\n03/04/2026,"1,234"\n05/06/2026,"2,500"\n',
   });
   const sure = (await box.start('sure.csv')).sample;
-  expect(sure.columns.map(({ type }) => type)).toEqual(['asIs', 'asIs', 'decimal', 'date', 'asIs']);
+  expect(sure.columns.map(({ type }) => type)).toEqual(['text', 'asIs', 'decimal', 'date', 'asIs']);
   expect(sure.questions).toEqual([]);
   const open = (await box.start('open.csv')).sample;
   expect(open.columns.map(({ type }) => type)).toEqual(['asIs', 'asIs']);
   expect(open.questions.map(({ setting, answers }) => [setting, ...answers.map(({ reading }) => reading)])).toEqual([
-    ['dateFormat', '2026-04-03', '2026-03-04'],
-    ['decimalMark', '1234', '1.234'],
+    ['usualDateOrder', '2026-04-03', '2026-03-04'],
+    ['usualDecimalMark', '1234', '1.234'],
   ]);
+});
+
+test('takes Latin text for Western European unless it is clearly something else', async () => {
+  const cases = [
+    ['id;name;city\n1;Peña;Madrid\n2;Muñoz;Sevilla\n3;Lopez;Bilbao\n', 'windows-1252'],
+    ['Text;Ort;Betrag\nMiete;Köln;10,50 €\nStrom;Köln;20,00 €\n', 'windows-1252'],
+    ['imie;miasto\nŁukasz Wiśniewski;Kraków\nMałgorzata Dąbrowska;Łódź\n', 'windows-1250'],
+    ['jmeno;mesto\nJiří Dvořák;Plzeň\nTomáš Černý;České Budějovice\nPetr Novák;Přerov\n', 'windows-1250'],
+  ];
+  const box = await kitchen({});
+  for (const [at, [text, encoding]] of cases.entries()) {
+    const path = box.write(`${at}.csv`, iconv.encode(text, encoding));
+    expect([text, (await box.call('guessSource', { path })).settings.encoding]).toEqual([text, encoding]);
+  }
+});
+
+test('reads what is typed into a filter as the file spells it, and refuses what has two readings', async () => {
+  const box = await kitchen({
+    'rent.csv': 'id;rent;since\na;1.250;15.01.2026\nb;980,50;01.03.2026\nc;0,1;02.03.2026\n',
+  });
+  const { recipe } = await box.start('rent.csv');
+  async function kept(column, test, value) {
+    const { problems, rows } = await box.shape({
+      ...recipe,
+      filters: [{ id: 'f', column: `file:${column}`, test, value }],
+    });
+    return (
+      problems[0]?.message ?? rows.flatMap(({ outcome, cells }) => (outcome === 'written' ? cells[0] : [])).join('')
+    );
+  }
+  expect(await kept('rent', '>', '1.000')).toBe('1.000 can be read in two ways. Type 1 or 1000.');
+  expect(await kept('rent', '=', '1.125')).toMatch('Type 1,125 or 1125.');
+  expect(await kept('rent', '>', '1.000,00')).toBe('a');
+  expect(await kept('rent', '>', '1,250')).toBe('ab');
+  expect(await kept('rent', '<', '0.125')).toBe('c');
+  expect(await kept('rent', '=', '980.5')).toBe('b');
+  expect(await kept('since', '>=', '01.03.2026')).toBe('bc');
 });
 
 test('says what sets each file of a folder apart', async () => {
@@ -68,6 +105,7 @@ test('says what sets each file of a folder apart', async () => {
     { lacks: ['name'] },
     { lacks: [] },
   ]);
+  expect(sample.leftOut).toEqual(['read me.txt']);
   expect(sample.rows.map(({ cells }) => cells.join())).toEqual(['1,a', '2,b', '3,c', '4,']);
   expect((await box.shape(recipe)).problems).toEqual([
     { about: 'file:name', message: expect.stringContaining('d.csv') },

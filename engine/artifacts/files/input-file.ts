@@ -77,6 +77,17 @@ export class InputFile {
 
   /** How the file spells numbers and dates, by the reader's properties and the cells of its first rows. */
   spelling(sample: readonly (readonly string[])[], delimiter?: string): Spelling {
+    const shown = this.shownSpelling(sample, delimiter);
+    const { usualDecimalMark, usualDateOrder } = this.settings;
+    return {
+      ...shown,
+      ...(usualDecimalMark && !shown.decimalMark && { decimalMark: usualDecimalMark, pointInDoubt: undefined }),
+      ...(usualDateOrder && !shown.dateOrder && !shown.dateFormat && { dateOrder: usualDateOrder }),
+    };
+  }
+
+  /** The same, without what the reader takes for usual. */
+  shownSpelling(sample: readonly (readonly string[])[], delimiter?: string): Spelling {
     const { decimalMark, dateFormat } = this.settings;
     const guess = settleSpelling(sample, { decimalMark, dateFormat, delimiter });
     return this.written ? spelledAsWritten(guess, { decimalMark, dateFormat }, this.written) : guess;

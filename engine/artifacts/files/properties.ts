@@ -38,6 +38,16 @@ export const readerProperties = {
     check: dateFormatProblem,
     description: 'How dates are spelled, such as `dd/MM/yyyy`. By default the head of each file settles it.',
   },
+  usualDecimalMark: {
+    type: 'choice',
+    choices: ['.', ','],
+    description: 'The decimal mark of a file whose head does not settle it.',
+  },
+  usualDateOrder: {
+    type: 'choice',
+    choices: ['dmy', 'mdy'],
+    description: 'Whether the day or the month comes first in a file whose head does not settle it.',
+  },
   firstItem: {
     type: 'integer',
     check: fromOne,

@@ -6,11 +6,12 @@ import type { FileColumn } from '../recipe.ts';
 import type { SpellingQuestion } from '../views.ts';
 
 // A column is left as it is unless its values are numbers or dates in a spelling that other programs would take for
-// text. Codes, which only look like numbers, are always left.
+// text. Codes, which only look like numbers, keep their text.
 
 interface Value {
   text: string;
   spelling: Spelling;
+  file: string;
 }
 
 interface Finding extends Pick<FileColumn, 'type' | 'holds'> {
@@ -42,10 +43,10 @@ function asDates(values: Value[]): Finding | undefined {
   if (open) {
     const { dmy = '', mdy = '' } = dateReadings(open.text);
     const answers = [
-      { value: 'dd/MM/yyyy', reading: dmy },
-      { value: 'MM/dd/yyyy', reading: mdy },
+      { value: 'dmy', reading: dmy },
+      { value: 'mdy', reading: mdy },
     ];
-    return { type, holds: 'date', doubt: { setting: 'dateFormat', example: open.text, answers } };
+    return { type, holds: 'date', doubt: { setting: 'usualDateOrder', example: open.text, file: open.file, answers } };
   }
   // A time with an offset would be moved to UTC, which nobody has asked for.
   const left = dates.every(({ text }) => PLAIN_DATE.test(text)) || dates.some(({ text }) => /:.*[-+Z]/.test(text));
@@ -63,7 +64,11 @@ function asNumbers(values: Value[]): Finding | undefined {
       { value: '.', reading: withPoint },
       { value: ',', reading: withComma },
     ];
-    return { type: 'decimal', holds: 'number', doubt: { setting: 'decimalMark', example: open.text, answers } };
+    return {
+      type: 'decimal',
+      holds: 'number',
+      doubt: { setting: 'usualDecimalMark', example: open.text, file: open.file, answers },
+    };
   }
   const dressed = numbers.filter(({ text, spelling }) => readNumber(text, spelling) !== text);
   // Converting would drop a currency or a percent sign, and digits set apart by spaces alone may be a telephone's.
@@ -72,14 +77,21 @@ function asNumbers(values: Value[]): Finding | undefined {
   return { type: convert ? 'decimal' : 'asIs', holds: 'number' };
 }
 
+/** Excel would make numbers of those codes that have no leading zero. */
+function asText(values: Value[]): Finding {
+  const isPadded = values.some(({ text }) => /^0\d+$/.test(text));
+  return { type: isPadded && values.some(({ text }) => /^[1-9]\d*$/.test(text)) ? 'text' : 'asIs', holds: 'text' };
+}
+
 function examine(name: string, rows: Row[]): Finding {
   const values = rows.flatMap((row): Value[] => {
     const index = row.columns.indexOf(name);
     const text = index < 0 ? '' : row.text(index).trim();
     if (text === '') return [];
-    return [{ text, spelling: row.kind(index) === 'text' ? row.spelling(index) : { decimalMark: '.' } }];
+    const spelling: Spelling = row.kind(index) === 'text' ? row.spelling(index) : { decimalMark: '.' };
+    return [{ text, spelling, file: row.origin()!.file }];
   });
-  return asDates(values) ?? asNumbers(values) ?? { type: 'asIs', holds: 'text' };
+  return asDates(values) ?? asNumbers(values) ?? asText(values);
 }
 
 export function suggestColumns(

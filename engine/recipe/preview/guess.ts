@@ -3,26 +3,14 @@ import { extensionOf, readerFor } from '../../artifacts/formats/by-extension.ts'
 import { PRESETS } from '../../artifacts/formats/lines/pattern.ts';
 import { StepwellError } from '../../errors.ts';
 import type { Source } from '../recipe.ts';
-import { firstLines, headOf, needsEncoding } from './head.ts';
+import { guessEncoding } from './encoding.ts';
+import { firstLines, headOf } from './head.ts';
 import { filesOf, MOST_FILES } from './reading.ts';
+import { usualSpelling } from './sample.ts';
 
 type Reader = Source['reader'];
 
-/** Windows saves in its own supersets of these. */
-const AS_SAVED: Record<string, string> = { 'iso-8859-1': 'windows-1252', 'iso-8859-9': 'windows-1254' };
 const OTHER_SPREADSHEETS = ['xls', 'xlsb', 'ods', 'numbers'];
-
-async function guessEncoding(files: string[]): Promise<string | undefined> {
-  for (const file of files) {
-    const head = await headOf(file).catch(() => Buffer.alloc(0));
-    if (!needsEncoding(head)) continue;
-    const start = Math.max(0, head.findIndex((byte) => byte > 0x7f) - 1000) & ~3;
-    const { detect } = await import('chardet');
-    const name = detect(head.subarray(start, start + (1 << 15)))?.toLowerCase();
-    return name && (AS_SAVED[name] ?? name);
-  }
-  return undefined;
-}
 
 /** Columns start where text follows a place that is a space in every line. */
 function guessLayout(lines: string[]): string[] {
@@ -63,8 +51,7 @@ function readerOfText(lines: string[], byName: Reader): Reader {
     : byName;
 }
 
-/** A reader for the files, unless one is named, with the settings that it cannot find for itself. */
-export async function guessSource({ path, reader: named }: { path: string; reader?: Reader }): Promise<Source> {
+async function guessReader(path: string, named: Reader | undefined): Promise<Source> {
   const files = (await filesOf({ path, reader: 'csvReader', settings: {} })).slice(0, MOST_FILES);
   const extension = extensionOf(files[0]);
   if (!named && OTHER_SPREADSHEETS.includes(extension)) {
@@ -90,4 +77,10 @@ export async function guessSource({ path, reader: named }: { path: string; reade
     ...(reader === 'fixedWidthReader' && { layout: guessLayout(lines).join(', ') || 'line 1-' }),
   };
   return { path, reader, settings };
+}
+
+/** A reader for the files, unless one is named, with the settings that it cannot find for itself in every file. */
+export async function guessSource({ path, reader }: { path: string; reader?: Reader }): Promise<Source> {
+  const source = await guessReader(path, reader);
+  return { ...source, settings: { ...source.settings, ...(await usualSpelling(source)) } };
 }

@@ -36,7 +36,8 @@ function settle(recipe: Recipe, { columns, files, questions }: SourceSample): st
   ];
 }
 
-const isConverted = (column: RecipeColumn): boolean => column.kind === 'file' && column.keep && column.type !== 'asIs';
+const isConverted = (column: RecipeColumn): boolean =>
+  column.kind === 'file' && column.keep && !['asIs', 'text'].includes(column.type);
 
 /** Nobody is watching a preview here, so a column with a value that does not fit its type is left as it is. */
 function convertSafely({ columns }: Recipe, { rows, columns: written }: ShapedSample): string[] {

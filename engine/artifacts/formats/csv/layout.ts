@@ -199,9 +199,11 @@ function sampleOf(body: Head, dialect: Dialect, file: InputFile): { sample: stri
     const sample = scanLines(body, dialect, most)
       .map(({ cells }) => cells)
       .filter((cells) => !isBlank(cells));
-    const spelling = file.spelling(sample, dialect.delimiter);
-    const datesSettled = (): boolean => Boolean(spelling.dateOrder) || !YEAR_LAST.test(body.bytes.toString('latin1'));
-    if (sample.length < most || (spelling.decimalMark && datesSettled())) return { sample, spelling };
+    const shown = file.shownSpelling(sample, dialect.delimiter);
+    const datesSettled = (): boolean => Boolean(shown.dateOrder) || !YEAR_LAST.test(body.bytes.toString('latin1'));
+    if (sample.length < most || (shown.decimalMark && datesSettled())) {
+      return { sample, spelling: file.spelling(sample, dialect.delimiter) };
+    }
   }
 }
 
