@@ -5,7 +5,7 @@ import { Refusal } from '../errors.ts';
 import type { ExecutionView } from '../operator/views.ts';
 import { makeFolder, renameDurably, syncFolder } from '../storage/disk.ts';
 import { publishFile } from '../storage/publish-file.ts';
-import { freeName, safeName } from '../wording.ts';
+import { counted, freeName, safeName } from '../wording.ts';
 import { noJobs, soundJobs } from './checks.ts';
 import { filesUnder } from './contents.ts';
 import { CLASS_ROOTS, definitionsOf, jobsAt, type PackageJob } from './layout.ts';
@@ -22,6 +22,8 @@ export interface ImportOptions {
   /** The package's name, in place of the one that the source suggests. */
   name?: string;
   trust?: boolean;
+  /** When it may take the place of a package that is there; `always` unless given. */
+  replace?: 'never' | 'unedited' | 'always';
 }
 
 /** A package of that name with none of these jobs is another package, unless the user chose the name. */
@@ -63,6 +65,30 @@ async function carryOverArtifacts(earlier: Package, root: string, jobs: PackageJ
   return own.length > 0;
 }
 
+/** Modules that carry over are not lost, but a job's XML that was saved since its import is. */
+function losesEdits({ entry, jobs }: Package, carriedOver: boolean): boolean {
+  if (!entry.edited || entry.linked) return false;
+  return !carriedOver || jobs.some(({ file }) => Math.floor(fs.statSync(file).mtimeMs) > entry.importTime);
+}
+
+function assertReplaceable(earlier: Package, { replace = 'always' }: ImportOptions, carriedOver = false): void {
+  if (replace === 'always' || earlier.entry.version === 0) return;
+  const edited = losesEdits(earlier, carriedOver);
+  if (replace === 'never') {
+    const jobs = earlier.jobs.map(({ id }) => id);
+    const loss = edited ? ' It was made or edited here, and that work is lost unless you export it first.' : '';
+    throw new Refusal(
+      'package-exists',
+      `The library already has the package "${earlier.name}", with ${counted(jobs.length, 'job')}: ${jobs.join(', ')}. This one would replace it.${loss}`,
+    );
+  }
+  if (!edited) return;
+  throw new Refusal(
+    'package-edited',
+    `This would replace "${earlier.name}", which was made or edited in the library. Keep both with --name, or replace it with --force.`,
+  );
+}
+
 async function syncTree(root: string): Promise<void> {
   const files = filesUnder(root).map((path) => join(root, path));
   for (const file of files) {
@@ -82,6 +108,7 @@ export function importPackage(library: Library, path: string, options: ImportOpt
       const suggested = staged.name === undefined ? jobs[0].id : (findManifest([staged.root])?.name ?? staged.name);
       const earlier = placeFor(library, options.name ?? suggested, jobs, { chosen: !!options.name, source });
       const edited = await carryOverArtifacts(earlier, staged.root, jobs);
+      assertReplaceable(earlier, options, edited);
       const seal = Array.isArray(earlier.entry.trust) ? earlier.entry.trust : null;
       const unchanged = seal !== null && changesSince(seal, staged.root).length === 0;
       await syncTree(staged.root);
@@ -109,6 +136,7 @@ export function linkPackage(library: Library, path: string, options: ImportOptio
     const linked = library.packages().find(({ entry }) => entry.linked && entry.source === source);
     const name = options.name ?? linked?.name ?? (kind === 'folder' ? basename(source) : jobs[0].id);
     const earlier = placeFor(library, name, jobs, { chosen: !!options.name, source });
+    if (earlier.name !== linked?.name) assertReplaceable(earlier, options);
     const kept = earlier.entry.trust === 'linked' && earlier.entry.source === source;
     const next = nextVersion(earlier, { source, linked: true, trust: options.trust || kept ? 'linked' : null });
     next.save();

@@ -40,6 +40,7 @@ export function importText(view: PackageView, session: Session): string {
   const ready = sound ? [`To run it: ${session.commandLine(`run ${sound.name}`)}`] : [];
   return [
     `${what}, with ${counted(jobs.length, 'job')}: ${jobs.map((job) => job.name.slice(name.length + 1)).join(', ')}.`,
+    ...(version > 1 && !linked ? [`It replaces version ${version - 1}.`] : []),
     ...capabilityLines(view),
     ...(changes.length > 0 ? [`Changed since you trusted it: ${some(changes)}`] : []),
     ...missingLines(view, session),

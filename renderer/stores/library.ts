@@ -2,7 +2,7 @@ import { defineStore } from 'pinia';
 import { computed, shallowRef } from 'vue';
 import { useRouter } from 'vue-router';
 import type { JobDetails, PackageView } from '../../main/api/types.ts';
-import { call } from '../host/api.ts';
+import { call, HostError } from '../host/api.ts';
 import { useConnection } from '../host/connection.ts';
 import { useQuery } from '../host/query.ts';
 import { launchPath, libraryPath } from '../language/addresses.ts';
@@ -33,10 +33,23 @@ export const useLibrary = defineStore('library', () => {
   // A linked package is edited in other programs.
   addEventListener('focus', () => changes.value++);
 
+  /** Undefined if the user would rather keep the package that is there. */
+  async function importAsking(source: string, link: boolean): Promise<PackageView | undefined> {
+    try {
+      return await call('importPackage', { source, link, replace: 'never' });
+    } catch (thrown) {
+      if (!(thrown instanceof HostError) || thrown.code !== 'package-exists') throw thrown;
+      const question = { title: 'Replace this package?', text: thrown.message, confirm: 'Replace' };
+      if (!(await notices.confirm(question))) return undefined;
+      return call('importPackage', { source, link, replace: 'always' });
+    }
+  }
+
   async function add(source: string, { link = false } = {}): Promise<void> {
     const name = (importing.value = baseName(source));
     try {
-      const added = await call('importPackage', { source, link });
+      const added = await importAsking(source, link);
+      if (!added) return;
       await reload();
       await router.push(libraryPath(added.jobs[0].name));
       if (!added.trusted) reviewing.value = added;

@@ -1,8 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { addSkeletonsAt } from '../../engine/library/editing.ts';
+import { connect } from '../../main/server/connection.ts';
+import { commandsHere } from '../support/commands.ts';
 import { ROOT, sandbox } from '../support/sandbox.ts';
 import { artifact, given, hosted } from '../support/hosted.ts';
 import { codeJob, copyJob, jobOf, TELLTALE, zipOf } from './support.ts';
@@ -127,4 +129,24 @@ test('two packages with one job name share no instance; presets fill a launch, a
     presets: [{ name: 'nightly' }],
     lastValues: { parameters: { input: box.path('in.csv'), output: box.path('out.csv') } },
   });
+});
+
+test('an import or a link replaces no package when told to ask, and an edited one only by force', async () => {
+  const box = commandsHere({ 'p/copy.xml': copyJob() });
+  const connection = await connect(box.workspace);
+  onTestFinished(() => connection.close());
+  const add = (more) => connection.call('importPackage', { source: box.path('p'), ...more });
+  const source = async () => (await connection.call('job', { name: 'copy' })).source;
+  await add({ replace: 'never' });
+  await expect(add({ replace: 'never' })).rejects.toMatchObject({ code: 'package-exists' });
+  expect((await add()).version).toBe(2);
+
+  const edited = `${copyJob()}<!-- mine -->`;
+  await connection.call('saveSource', { name: 'copy', source: edited });
+  await expect(add({ replace: 'never' })).rejects.toThrow('that work is lost');
+  await expect(add({ link: true })).rejects.toMatchObject({ code: 'package-edited' });
+  expect((await box.json('import', 'p')).body.error.message).toContain('--force');
+  expect(await source()).toBe(edited);
+  expect((await box.json('import', 'p', '--force')).body.version).toBe(3);
+  expect(await source()).toBe(copyJob());
 });

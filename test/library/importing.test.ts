@@ -210,8 +210,14 @@ describe('links and removal', () => {
     await importPackage(box.library, box.path('app-1.0.jar'));
     const [{ file }] = await addSkeletons(box.library, 'app');
     box.write(file, TELLTALE);
-    const next = await importPackage(box.library, box.write('app-1.1.jar', box.bytes('app-1.0.jar')));
+    const update = () =>
+      importPackage(box.library, box.write('app-1.1.jar', box.bytes('app-1.0.jar')), { replace: 'unedited' });
+    const next = await update();
     expect(filesIn(next.root)['artifacts/Hello.ts']).toBe(TELLTALE);
     expect([next.entry.version, next.missingArtifacts(), next.judge().trusted]).toEqual([2, [], false]);
+    await saveSource(box.library, 'hello', `${codeJob()}<!-- mine -->`);
+    // The file system's clock may lag behind that of the import.
+    fs.utimesSync(next.jobs[0].file, new Date(), new Date(next.entry.importTime + 1000));
+    await expect(update()).rejects.toMatchObject({ code: 'package-edited' });
   });
 });

@@ -37,6 +37,7 @@ async function change<Result>(context: HostContext, make: (opened: Shelf) => Res
 
 const name = z.string();
 const flag = z.optional(z.boolean());
+const replace = z._default(z.enum(['never', 'unedited', 'always']), 'unedited');
 const values = z._default(z.record(z.string(), z.string()), {});
 
 /** Wherever a package is meant, `name` may also be that of one of its jobs. */
@@ -53,9 +54,12 @@ export const library = {
     if (!/\.xml(#|$)/i.test(name)) return tools.jobDetails(shelf, shelf.job(name), recent);
     return tools.fileJobDetails(findJob(name, folder, shelf), recent);
   }),
-  /** `link` lists a folder or job file where it lies. If the result is not `trusted`, show its `capabilities`. */
+  /**
+   * `link` lists a folder or job file where it lies. If the result is not `trusted`, show its `capabilities`.
+   * To ask before replacing a package, give `replace: 'never'` and look out for `package-exists`.
+   */
   importPackage: operation(
-    z.object({ source: z.string(), name: z.optional(name), link: flag, trust: flag }),
+    z.object({ source: z.string(), name: z.optional(name), link: flag, trust: flag, replace }),
     ({ source, link, ...options }, context): Promise<PackageView> =>
       change(context, async ({ tools, shelf }) => {
         const add = link ? tools.linkPackage : tools.importPackage;

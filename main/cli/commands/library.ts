@@ -6,17 +6,18 @@ import { capabilityLines, importText } from '../package-text.ts';
 import type { Session } from '../session.ts';
 import { table } from '../text.ts';
 
-export const importPackage: Command<{ trust?: boolean; link?: boolean; name?: string }> = {
+export const importPackage: Command<{ trust?: boolean; link?: boolean; name?: string; force?: boolean }> = {
   usage: 'import <source>',
   summary: 'Add a zip, jar, war, folder or job file to the library',
   options: [
     new Option('--trust', 'let it run, whatever it holds'),
     new Option('--link', 'use the folder or file where it lies, so that you can go on editing it'),
     new Option('--name <package>', 'what to call the package'),
+    new Option('--force', 'replace a package even if it was made or edited in the library'),
   ],
   examples: ['stepwell import month-end.zip', 'stepwell import ./my-jobs --link --trust'],
-  async run(session, [source], options) {
-    const view = await session.call('importPackage', { source, ...options });
+  async run(session, [source], { force, ...options }) {
+    const view = await session.call('importPackage', { source, ...options, replace: force ? 'always' : 'unedited' });
     session.print(view, () => importText(view, session));
   },
 };
