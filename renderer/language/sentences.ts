@@ -7,8 +7,9 @@ function stepSoFar(step: StepView): string {
   if (!handlesRows(step)) return `Step “${step.name}” did not finish.`;
   if (step.account.in === 0) return `Step “${step.name}” had committed no rows yet.`;
   const fraction = fractionDone([step]);
-  const part = fraction === null ? '' : `, ${formatPercent(fraction)} of its input`;
-  return `Step “${step.name}” had committed ${plural(step.account.in, 'row')}${part}.`;
+  // The fraction is mostly of bytes, header included, and must not be read as a share of the rows.
+  const part = fraction === null ? '' : ` By size, it was ${formatPercent(fraction)} through its input.`;
+  return `Step “${step.name}” had committed ${plural(step.account.in, 'row')}.${part}`;
 }
 
 /** Where a run that ended early had got to. */

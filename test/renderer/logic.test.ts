@@ -8,6 +8,7 @@ import { completeBuiltIns, jobLanguage } from '../../renderer/editor/completion.
 import { usePagedRows } from '../../renderer/grid/paged-rows.ts';
 import { ROW_HEIGHT, rowWindow } from '../../renderer/grid/window.ts';
 import { formatParameters, formatPercent } from '../../renderer/language/format.ts';
+import { howFar } from '../../renderer/language/sentences.ts';
 import { linesOfStep, parseLogLine } from '../../renderer/run/log-lines.ts';
 import { currentRate, sampled, timeLeft } from '../../renderer/stores/pace.ts';
 import { stepRows } from '../../renderer/run/step-rows.ts';
@@ -126,6 +127,11 @@ test.each([
   const { options } = completeBuiltIns(vocabulary(), new CompletionContext(state, text.indexOf('|'), true));
   expect(options.map(({ label }) => label)).toContain(offered);
   expect(options.map(({ label }) => label)).not.toContain(notOffered);
+});
+
+test('how far a run got is not given as a share of its rows', () => {
+  const failed = step('a', 'FAILED', { account: { in: 2 }, progress: { done: 60, total: 80 } });
+  expect(howFar({ steps: [failed] })).toBe('Step “a” had committed 2 rows. By size, it was 75% through its input.');
 });
 
 test('100% means done, and parameters show files by name', () => {
