@@ -1,10 +1,12 @@
 import { allSteps } from '../definition/model.ts';
+import { findParameters } from '../definition/parameters.ts';
 import { readJob } from '../definition/resolve.ts';
-import { Refusal } from '../errors.ts';
+import { Refusal, StepwellError } from '../errors.ts';
 import { filesOf, type UsedFile } from '../instance/files.ts';
 import { countRejects, streamRejects } from '../instance/rejects.ts';
 import { type RowSource, rowSourcesOf } from '../instance/row-sources.ts';
 import type { Library } from '../library/library.ts';
+import { parametersOf } from '../library/parameters.ts';
 import { findExecutions, findInstances, jobNames, type Page } from '../repository/queries.ts';
 import type { ExecutionRecord } from '../repository/records.ts';
 import type { Repository } from '../repository/repository.ts';
@@ -113,6 +115,26 @@ export class History {
 
   rowSources(executionId: number): RowSource[] {
     return rowSourcesOf(this.instanceFolder(executionId));
+  }
+
+  /** The values that the job's XML gave to the parameters that an execution was not given. Never a secret's. */
+  defaults(executionId: number): Record<string, string> {
+    const record = this.record(executionId);
+    const given = new Set([...record.parameters.map(({ name }) => name), ...record.secrets]);
+    try {
+      const definition = definitionAsRun(record, this.workspace);
+      // `stepwell.json` may have changed since, and the defaults that it gave then are among the run's parameters.
+      const secrets = new Set(parametersOf(definition).flatMap(({ name, secret }) => (secret ? name : [])));
+      return Object.fromEntries(
+        findParameters(definition).flatMap(({ name, default: value }) =>
+          value === undefined || given.has(name) || secrets.has(name) ? [] : [[name, value]],
+        ),
+      );
+    } catch (error) {
+      // A run stays reportable when its job can no longer be read.
+      if (error instanceof StepwellError) return {};
+      throw error;
+    }
   }
 
   definition(executionId: number): DefinitionView {

@@ -89,6 +89,8 @@ export interface RunReport extends Span, JobAccount {
   workTime: number;
   failures: Cause[];
   parameters: Record<string, string>;
+  /** What the job's XML gave to the other parameters. */
+  defaults: Record<string, string>;
   overrides: Record<string, string>;
   /** Names only. */
   secrets: string[];

@@ -46,10 +46,11 @@ export function parametersText(parameters: Record<string, string>): string {
     .join('; ');
 }
 
-/** All that the run was given, as name and value. */
-export function givenValues({ parameters, overrides, secrets }: RunReport): [string, string][] {
+/** All that the run was given or took by default, as name and value. */
+export function givenValues({ parameters, defaults, overrides, secrets }: RunReport): [string, string][] {
   return [
     ...Object.entries(parameters),
+    ...Object.entries(defaults).map(([name, value]): [string, string] => [`${name} (default)`, value]),
     ...secrets.map((name): [string, string] => [name, '(secret, not stored)']),
     ...Object.entries(overrides).map(([name, value]): [string, string] => [`${name} (job property)`, value]),
   ];

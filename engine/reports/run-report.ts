@@ -90,6 +90,7 @@ export async function runReport(history: History, executionId: number): Promise<
     workTime: timeOf(attempts),
     failures: attempts.at(-1)!.failures,
     parameters: last.parameters,
+    defaults: history.defaults(last.executionId),
     overrides: last.overrides,
     secrets: last.secrets,
     account,

@@ -6,7 +6,7 @@ import { connect } from '../../main/server/connection.ts';
 import { filteredLabel, jobAccount } from '../../renderer/language/figures.ts';
 import { filesIn } from '../library/support.ts';
 import { commandsHere } from '../support/commands.ts';
-import { artifact, hosted, jsl } from '../support/hosted.ts';
+import { artifact, given, hosted, jsl } from '../support/hosted.ts';
 import { ORDERS, until } from '../support/sandbox.ts';
 import { csvRows, htmlRows, sheetsOf } from './support.ts';
 
@@ -171,6 +171,23 @@ test('markup and formulas stay text, and a secret is in no report', async () => 
   expect(sheets['Rejected rows']).toMatchObject([{ Row: row }]);
   expect(json).toMatchObject({ outcome: 'Failed', failures: [{ raw: row }], secrets: ['password'] });
   expect(JSON.stringify([filesIn(box.path('reports')), sheets])).not.toContain('hush-hush');
+});
+
+test('a report lists the defaults that a run took, but not that of a secret', async () => {
+  const properties = {
+    word: `${given('word')}?:hello;`,
+    size: `${given('size')}?:1;`,
+    key: `${given('password')}?:hush;`,
+  };
+  const box = await hosted({
+    'job.xml': jsl('task', `<step id="work">${artifact('batchlet', 'Task', properties)}</step>`),
+  });
+  const { executionId } = await box.run('job.xml', { size: '2' });
+  await box.call('saveReport', { executionId, file: box.path('run.xlsx') });
+  expect((await sheetsOf(box.path('run.xlsx'))).Parameters).toEqual([
+    { Name: 'size', Value: '2' },
+    { Name: 'word (default)', Value: 'hello' },
+  ]);
 });
 
 test('an empty list has a report, and a bad request leaves no file', async () => {
