@@ -3,6 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import type { DeclaredFile } from '../artifacts/built-in.ts';
 import { matchingFiles } from '../artifacts/files/globs.ts';
 import { realPath, templateParts } from '../artifacts/files/paths.ts';
+import { filesReplacedBy } from '../operator/replaced-files.ts';
 import { columnById, isWritten, lookupsOf } from './formulas.ts';
 import type { Recipe } from './recipe.ts';
 import type { OutputPlan, RecipeProblem } from './views.ts';
@@ -66,13 +67,7 @@ export async function planOutput(recipe: Recipe): Promise<OutputPlan> {
   const plan = { problems, path: outputPath(recipe), details: detailsPath(recipe), replaces: [] };
   if (problems.length > 0) return plan;
 
-  const existing = async (path: string): Promise<string[]> => {
-    const [start, column, end] = templateParts(path);
-    if (column === undefined) return fs.existsSync(path) ? [path] : [];
-    const siblings = (await fs.promises.readdir(folder).catch(() => [])).map((file) => join(folder, file));
-    return siblings.filter((file) => file.startsWith(start) && file.endsWith(end));
-  };
-  const replaces = (await Promise.all(outputsOf(recipe).map(existing))).flat();
+  const replaces = (await Promise.all(outputsOf(recipe).map(filesReplacedBy))).flat();
   const read = [...(await inputFiles(recipe.input)), ...lookupsOf(recipe).map(({ file }) => file)];
 
   const inputs = new Set(replaces.length > 0 ? read.map((path) => realPath(path)) : []);
