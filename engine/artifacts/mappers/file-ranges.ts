@@ -8,15 +8,13 @@ import { countsItems, wholeInput } from './step-reader.ts';
 /** Below this, starting a thread takes longer than it saves. */
 const SMALLEST_SHARE = 1 << 20;
 
-/** The first share falls short by this much of one, since its thread goes on to copy the second onto it. */
-const TIME_TO_JOIN = 0.06;
-
+/** The shares are equal: the step's own thread starts first, and then has the second piece to copy. */
 function rangesOf({ file, format }: FileReader, whole: ReaderShare, count: number): ReaderShare[] {
   if (!file?.plain || !format.recordAfter) return [whole];
   const { size } = file.stamp;
   const cuts = [0];
   for (let part = 1; part < count; part++) {
-    const offset = Math.floor((size * (part - TIME_TO_JOIN)) / (count - TIME_TO_JOIN));
+    const offset = Math.floor((size * part) / count);
     const cut = offset < cuts.at(-1)! ? undefined : format.recordAfter(file, offset);
     if (cut !== undefined && cut < size && !mayCutFoot(file, cut)) cuts.push(cut);
   }
