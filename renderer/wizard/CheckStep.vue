@@ -10,7 +10,7 @@ import NoticeBanner from '../components/NoticeBanner.vue';
 import TabbedPane from '../components/TabbedPane.vue';
 import SampleGrid from '../grid/SampleGrid.vue';
 import { call } from '../host/api.ts';
-import { formatBytes, plural } from '../language/format.ts';
+import { firstFew, formatBytes, plural } from '../language/format.ts';
 import { baseName } from '../language/paths.ts';
 import { delimiterName } from './choices.ts';
 import { useDraft } from './draft.ts';
@@ -52,11 +52,9 @@ const unlike = computed(() => sample.value?.files.filter(({ lacks, extra }) => l
 const unread = computed(() => {
   const { leftOut = [], sheets = [], files = [] } = sample.value ?? {};
   const otherSheets = draft.recipe!.input.settings.sheet ? [] : sheets.filter((name) => name !== files[0].sheet);
-  const listed = (names: string[]): string =>
-    names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '');
   return [
-    leftOut.length > 0 && `Not read from this folder: ${listed(leftOut)}.`,
-    otherSheets.length > 0 && `Sheets that are not read: ${listed(otherSheets)}. Choose All sheets to add them.`,
+    leftOut.length > 0 && `Not read from this folder: ${firstFew(leftOut, 3)}.`,
+    otherSheets.length > 0 && `Sheets that are not read: ${firstFew(otherSheets, 3)}. Choose All sheets to add them.`,
   ].filter(Boolean);
 });
 const figures = computed(() => {
